@@ -1,0 +1,86 @@
+package scenarios
+
+import "github.com/zonesim/zonesim/engine"
+
+// A Switch is one key of [assume].
+type Switch struct {
+	Key, Doc string
+	// Value returns the switch's setting as a scenario writes it.
+	Value func(engine.Assumptions) string
+	// Flip changes the setting to the other way that Azure might behave.
+	Flip func(*engine.Assumptions)
+	// Reaches reports whether the switch can make any difference to a variant.
+	Reaches func(*Variant) bool
+
+	key key[engine.Assumptions]
+}
+
+// Switches lists the keys of [assume].
+var Switches = []Switch{
+	choice("strict_fixed_zones", "Whether a strict scale-out on fixed zones that does not fit is refused whole or in part.",
+		"all-or-nothing", "partial", func(a *engine.Assumptions) *bool { return &a.PartialStrict }, placesBy(engine.Fixed, true)),
+	choice("strict_auto_zones", "Whether automatic strict placement prefers more zones or more instances.",
+		"most-zones", "most-instances", func(a *engine.Assumptions) *bool { return &a.MostInstances }, placesBy(engine.Automatic, true)),
+	choice("full_zone", "Whether best-effort on fixed zones passes over a full zone, or fails in it.",
+		"skipped", "fails", func(a *engine.Assumptions) *bool { return &a.FullZoneFails }, placesBy(engine.Fixed, false)),
+	choice("failed_instances", "Whether someone deletes Failed VMs, so that they can be asked for again.",
+		"removed", "kept", func(a *engine.Assumptions) *bool { return &a.KeepFailed },
+		func(v *Variant) bool {
+			return v.CanRunShort() || v.AnyConfig(func(c *Config) bool { return c.Policy.Mode == engine.Automatic })
+		}),
+	newSwitch(field("outage_repairs", boolean, false, "Whether repairs replace VMs that an outage knocked out.",
+		func(a *engine.Assumptions, v bool) { a.OutageRepairs = v }),
+		func(a engine.Assumptions) string { return (&node{value: a.OutageRepairs}).label() },
+		func(a *engine.Assumptions) { a.OutageRepairs = !a.OutageRepairs },
+		func(v *Variant) bool {
+			return v.HasFailure(ZoneOutage) && v.AnyConfig(func(c *Config) bool { return c.Repairs.Enabled && c.Repairs.Action == engine.Replace })
+		}),
+	newSwitch(field("rebalance_cooldown", timeSpan, "60m", "How long the balancer pauses after a move.",
+		func(a *engine.Assumptions, v engine.Seconds) { a.RebalanceCooldown = v }),
+		func(a engine.Assumptions) string { return FormatTime(a.RebalanceCooldown) },
+		flipCooldown,
+		func(v *Variant) bool { return v.AnyConfig(func(c *Config) bool { return c.Policy.Rebalance }) }),
+}
+
+var assumeKind = tableOf("[assume]", nil, switchKeys()...)
+
+func switchKeys() (keys []key[engine.Assumptions]) {
+	for _, s := range Switches {
+		keys = append(keys, s.key)
+	}
+	return keys
+}
+
+func newSwitch(k key[engine.Assumptions], value func(engine.Assumptions) string, flip func(*engine.Assumptions), reaches func(*Variant) bool) Switch {
+	return Switch{k.name, k.doc, value, flip, reaches, k}
+}
+
+// choice returns a switch between two words, of which the first is the default.
+func choice(name, doc, off, on string, flag func(*engine.Assumptions) *bool, reaches func(*Variant) bool) Switch {
+	return newSwitch(field(name, word(off, on), off, doc, func(a *engine.Assumptions, v int) { *flag(a) = v == 1 }),
+		func(a engine.Assumptions) string {
+			if *flag(&a) {
+				return on
+			}
+			return off
+		},
+		func(a *engine.Assumptions) { *flag(a) = !*flag(a) }, reaches)
+}
+
+func placesBy(mode engine.Mode, strict bool) func(*Variant) bool {
+	return func(v *Variant) bool {
+		return v.CanRunShort() && v.AnyConfig(func(c *Config) bool {
+			return c.Policy.Mode == mode && c.Policy.Strict == strict && c.Policy.Eligible().Len() > 1
+		})
+	}
+}
+
+// flipCooldown swaps our default for the 12 hours that Azure's preview stated.
+func flipCooldown(a *engine.Assumptions) {
+	const preview = 12 * engine.Hour
+	if a.RebalanceCooldown == preview {
+		a.RebalanceCooldown = engine.Hour
+	} else {
+		a.RebalanceCooldown = preview
+	}
+}

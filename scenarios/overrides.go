@@ -1,0 +1,181 @@
+package scenarios
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const unset = "unset"
+
+// override merges a table of overrides into the document root.
+func (r *reader) override(root, overrides *node) *node {
+	var forEverySet, rest []*node
+	var added []string
+	for _, written := range overrides.keys() {
+		key, value := splitKey(root, written, overrides.get(written))
+		switch {
+		case slices.Contains(sharedKeys, key):
+			r.fail(value, "set it at the top of the file, or with --set", "%s is the same for all variants", key)
+		case documentShape.child(key) != nil:
+			rest = append(rest, single(key, value))
+			if key == "scale_set" {
+				added = append(added, value.keys()...)
+			}
+		case setKind.child(key) != nil:
+			forEverySet = append(forEverySet, single(key, value))
+		default:
+			r.unknownOverride(key, value)
+		}
+	}
+	// Keys for every set go first, so that those for one set win.
+	sets := slices.Clone(root.get("scale_set").keys())
+	for _, written := range added {
+		if name, _ := splitKey(root.get("scale_set"), written, overrides); !slices.Contains(sets, name) {
+			sets = append(sets, name)
+		}
+	}
+	for _, change := range forEverySet {
+		for _, name := range sets {
+			root = r.merge(root, single("scale_set", single(name, change)), documentShape, "")
+		}
+	}
+	for _, change := range rest {
+		root = r.merge(root, change, documentShape, "")
+	}
+	return root
+}
+
+func (r *reader) unknownOverride(key string, value *node) {
+	help, _ := suggestKey(key, value, &shape{keys: slices.Concat(setKind.keys, documentShape.keys)})
+	if autoscaleKind.child(key) != nil {
+		help = "write autoscale." + key
+	} else if assumeKind.child(key) != nil {
+		help = "write assume." + key
+	}
+	r.fail(value, help, "unknown key %.60q in an override", key)
+}
+
+// splitKey takes the first step of a dotted key, and nests the value under the
+// rest. A name in base that itself contains dots is kept whole.
+func splitKey(base *node, key string, value *node) (string, *node) {
+	if !strings.Contains(key, ".") {
+		return key, value
+	}
+	first, rest, _ := strings.Cut(key, ".")
+	for _, name := range entryNames(base) {
+		if name == key {
+			return key, value
+		}
+		if after, ok := strings.CutPrefix(key, name+"."); ok && len(name) > len(first) {
+			first, rest = name, after
+		}
+	}
+	return first, single(rest, value)
+}
+
+// entryNames returns the keys of a table, or the names of a list's entries.
+func entryNames(n *node) []string {
+	names := n.keys()
+	for _, item := range n.list() {
+		if name := item.get("name"); name != nil {
+			names = append(names, name.label())
+		}
+	}
+	return names
+}
+
+// merge returns base, which may be nil, with change applied. Both have shape
+// s, which is nil if unknown, and lie at path.
+func (r *reader) merge(base, change *node, s *shape, path string) *node {
+	switch {
+	case change.table() == nil || s == nil || s.replaces:
+		return change
+	case s.overrides:
+		return mergeOverrides(base, change)
+	case s.list:
+		return r.mergeEntries(base, change, s, path)
+	case s.signal && base != nil && base.table() == nil:
+		base = single("level", base)
+	}
+	merged := &node{newTable(), change.at}
+	if base.table() != nil {
+		merged = &node{base.table().clone(), base.at}
+	}
+	t := merged.table()
+	if s.signal {
+		dropOldBase(t, change)
+	}
+	for _, written := range change.keys() {
+		key, value := splitKey(merged, written, change.get(written))
+		switch known := s.child(key); {
+		case !value.is(unset) || known == nil:
+			t.set(key, r.merge(t.items[key], value, known, path+"."+key))
+		case s.each != nil && t.items[key] == nil && !r.removed[path+"."+key]:
+			r.fail(value, oneOf(key, t.keys), "there is no %.60q to unset", key)
+		default:
+			t.remove(key)
+			r.removed[path+"."+key] = true
+		}
+	}
+	return merged
+}
+
+func dropOldBase(signal *table, change *node) {
+	for _, written := range change.keys() {
+		key, value := splitKey(nil, written, change.get(written))
+		if !slices.Contains(signalBases, key) || value.is(unset) {
+			continue
+		}
+		signal.remove(signalBases...)
+		if key != "trace" {
+			signal.remove(traceKeys...)
+		}
+	}
+}
+
+// mergeOverrides merges two tables of overrides. An "unset" that finds nothing
+// to remove is kept, since it is meant for the table that these will change.
+func mergeOverrides(base, change *node) *node {
+	if base.table() == nil || change.table() == nil {
+		return change
+	}
+	t := base.table().clone()
+	for _, written := range change.keys() {
+		if key, value := splitKey(base, written, change.get(written)); value.is(unset) && t.items[key] != nil {
+			t.remove(key)
+		} else {
+			t.set(key, mergeOverrides(t.items[key], value))
+		}
+	}
+	return &node{t, base.at}
+}
+
+// mergeEntries changes the entries of a list, which change names or numbers from 1.
+func (r *reader) mergeEntries(base, change *node, s *shape, path string) *node {
+	entries := slices.Clone(base.list())
+	for _, written := range change.keys() {
+		key, value := splitKey(base, written, change.get(written))
+		i := slices.IndexFunc(base.list(), func(e *node) bool { return e.get("name") != nil && e.get("name").label() == key })
+		if position, err := strconv.Atoi(key); i < 0 && err == nil && position <= len(entries) {
+			i = position - 1
+		}
+		switch {
+		case i >= 0 && value.is(unset):
+			entries[i], r.removed[path+"."+key] = nil, true
+		case i >= 0:
+			entries[i] = r.merge(entries[i], value, s.each, path+"."+key)
+		case !value.is(unset) || !r.removed[path+"."+key]:
+			names := entryNames(base)
+			for position := range min(len(entries), 9) {
+				names = append(names, strconv.Itoa(position+1))
+			}
+			r.fail(value, oneOf(key, names), "%s has no entry %.60q", strings.TrimPrefix(path, "."), key)
+		}
+	}
+	at := change.at
+	if base != nil {
+		at = base.at
+	}
+	return &node{slices.DeleteFunc(entries, func(e *node) bool { return e == nil }), at}
+}

@@ -1,0 +1,103 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/metric"
+)
+
+// Random reports whether two runs of v can differ.
+func (v *Variant) Random() bool {
+	return slices.ContainsFunc(v.signals(), func(s *Signal) bool { return s.Noise > 0 }) ||
+		v.AnyConfig(func(c *Config) bool { return c.Boot.Law != Constant }) ||
+		slices.ContainsFunc(v.Events, func(e Event) bool { return e.At.Law != Constant }) ||
+		slices.ContainsFunc(v.Failures, Failure.random)
+}
+
+func (f Failure) random() bool {
+	return f.MTBF > 0 || f.At.Law != Constant || f.Lasts.Law != Constant ||
+		f.Pick == AnyZone && f.Zones.Len() > 1 ||
+		f.Kind == BadImage && f.Share > 0 && f.Share < 1
+}
+
+// AnyConfig reports whether some set of v has, at some time, settings that pass test.
+func (v *Variant) AnyConfig(test func(*Config) bool) bool {
+	return slices.ContainsFunc(v.Sets, func(s Set) bool { return slices.ContainsFunc(s.Configs, test) })
+}
+
+// HasFailure reports whether v has a failure of the given kind.
+func (v *Variant) HasFailure(kind FailureKind) bool {
+	return slices.ContainsFunc(v.Failures, func(f Failure) bool { return f.Kind == kind })
+}
+
+// CanRunShort reports whether a zone of v can ever lack room.
+func (v *Variant) CanRunShort() bool {
+	limited := func(z Zone) bool { return z.Pools[0].Capacity != nil }
+	return slices.ContainsFunc(v.Zones, limited) || v.HasFailure(ZoneOutage) || v.HasFailure(Stockout)
+}
+
+// CanMeasure reports whether a run of v can give a value for a metric.
+func (v *Variant) CanMeasure(id metric.ID) bool {
+	switch metric.Table[id].Needs {
+	case metric.NeedsDemand:
+		return v.Demand != nil
+	case metric.NeedsPrice:
+		return v.AnyConfig(func(c *Config) bool { return c.Priced })
+	case metric.NeedsVCPUs:
+		return v.AnyConfig(func(c *Config) bool { return c.VCPUs > 0 })
+	case metric.NeedsRequests:
+		return slices.ContainsFunc(v.Sets, func(s Set) bool { return s.Request > 0 }) ||
+			v.AnyConfig(func(c *Config) bool { return c.Autoscale != nil }) ||
+			slices.ContainsFunc(v.Events, func(e Event) bool { return e.Verb == ScaleTo || e.Verb == ScaleBy || e.Verb == Start })
+	default:
+		return true
+	}
+}
+
+func (v *Variant) signals() []*Signal {
+	all := []*Signal{v.Demand}
+	for _, z := range v.Zones {
+		for _, p := range z.Pools {
+			all = append(all, p.Capacity)
+		}
+	}
+	return slices.DeleteFunc(all, func(s *Signal) bool { return s == nil })
+}
+
+// offering returns the zones that offer a VM size.
+func (v *Variant) offering(size string) engine.ZoneSet {
+	var zones engine.ZoneSet
+	for z := range v.Zones {
+		if v.Zones[z].PoolFor(size) >= 0 {
+			zones |= engine.Only(z)
+		}
+	}
+	return zones
+}
+
+// ZoneNames returns the names of zones, in order.
+func (v *Variant) ZoneNames(zones engine.ZoneSet) []string {
+	var names []string
+	for z := range (zones & v.AllZones()).All() {
+		names = append(names, v.Zones[z].Name)
+	}
+	return names
+}
+
+// AllZones returns the set of all of v's zones.
+func (v *Variant) AllZones() engine.ZoneSet { return engine.FirstZones(len(v.Zones)) }
+
+// span returns the earliest and the latest that t can be.
+func (t RandomTime) span() (earliest, latest engine.Seconds) {
+	switch t.Law {
+	case Constant:
+		return t.A, t.A
+	case Uniform:
+		return t.A, t.B
+	default:
+		return 0, engine.Forever
+	}
+}
+
+func (e *Event) repeats() bool { return e.Every > 0 || e.After != NoFailure }

@@ -1,0 +1,133 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/zonesim/zonesim/engine"
+)
+
+// An autoscaler is the state of autoscale for one set.
+type autoscaler struct {
+	windows []window
+	longest int
+	// gaps are the recent stretches of ticks without a CPU sample. The last is
+	// open while blind.
+	gaps  []gap
+	blind bool
+	// settledAt is the tick from which each window is full, or has no sample at all.
+	settledAt int
+
+	shift      int // the current one, among the config's
+	lastAction engine.Seconds
+	lastOut    bool
+	readings   []float64
+	watched    []int
+}
+
+type gap struct{ from, to int }
+
+func (a *autoscaler) reset(specs []windowSpec) {
+	*a = autoscaler{
+		windows: resized(a.windows, len(specs)), gaps: a.gaps[:0], lastAction: -engine.Forever,
+		readings: a.readings, watched: a.watched,
+	}
+	for i, spec := range specs {
+		a.windows[i].reset(spec)
+		a.longest = max(a.longest, spec.ticks)
+	}
+	a.settledAt = a.longest - 1
+}
+
+// setBlind notes whether CPU samples are missing from a tick on, and reports a change.
+func (a *autoscaler) setBlind(blind bool, tick int) bool {
+	if blind == a.blind {
+		return false
+	}
+	if a.blind, a.settledAt = blind, tick+a.longest-1; !blind {
+		a.gaps[len(a.gaps)-1].to = tick
+		return true
+	}
+	recent := a.gaps[:0]
+	for _, g := range a.gaps {
+		if g.to > tick-a.longest {
+			recent = append(recent, g)
+		}
+	}
+	a.gaps = append(recent, gap{tick, math.MaxInt})
+	return true
+}
+
+// samplesIn returns how many samples a window holds on a tick (A2).
+func (a *autoscaler) samplesIn(w *window, tick int) int {
+	from, to := max(0, tick+1-w.ticks), tick+1
+	samples := to - from
+	for i := 0; i < len(a.gaps) && w.cpu; i++ {
+		samples -= max(0, min(to, a.gaps[i].to)-max(from, a.gaps[i].from))
+	}
+	return samples
+}
+
+// autoscale acts if the profile says so, sets the tripwires, and returns when
+// to look again even if none trips.
+func (s *set) autoscale(tick int) engine.Seconds {
+	r, a, c := s.run, &s.autoscaler, s.config
+	for w := range a.windows {
+		a.windows[w].disarm()
+	}
+	if c.Autoscale == nil || s.deleted {
+		return engine.Forever
+	}
+	current, next := s.currentProfile()
+	profile, windows := &c.Autoscale[current], c.windows[current]
+	a.readings = a.readings[:0]
+	for _, w := range windows {
+		a.readings = append(a.readings, a.windows[w].reading(tick-r.sampler.skipped, a.samplesIn(&a.windows[w], tick)))
+	}
+	load := s.load()
+	action := profile.Decide(&load)
+	s.tellAutoscale(current, &load, &action)
+	switch {
+	case action.To < load.Held && s.balancer.moving:
+		s.balancer.deferred, s.balancer.deferredTo = true, action.To
+	case action.To != load.Held:
+		s.autoscaleTo(action.To)
+		load = s.load()
+	}
+	if tick < a.settledAt {
+		return r.now // tripwires assume full windows
+	}
+
+	var wait engine.Seconds
+	a.watched, wait = profile.Watch(&load, a.watched[:0])
+	for _, i := range a.watched {
+		rule := &profile.Rules[i]
+		from := r.model.ticksBefore(a.lastAction+rule.Cooldown)
+		a.windows[windows[i]].arm(rule.Operator.Upward(), rule.Tripwire(load.Held), from)
+	}
+	return min(next, r.now+wait)
+}
+
+// currentProfile returns the profile that applies now, and until when.
+func (s *set) currentProfile() (profile int, until engine.Seconds) {
+	a, shifts := &s.autoscaler, s.config.shifts
+	for ; a.shift+1 < len(shifts); a.shift++ {
+		if next := shifts[a.shift+1].At; next > s.run.now {
+			return shifts[a.shift].Profile, next
+		}
+	}
+	return shifts[a.shift].Profile, engine.Forever
+}
+
+func (s *set) load() engine.Load {
+	return engine.Load{Held: s.held(), Target: s.target, SinceAction: s.run.now - s.autoscaler.lastAction, Readings: s.autoscaler.readings}
+}
+
+func (s *set) autoscaleTo(target int) {
+	r, a := s.run, &s.autoscaler
+	out := target > s.held()
+	if out != a.lastOut && r.now-a.lastAction < engine.ReversalPeriod {
+		r.meter.reversals++
+	}
+	a.lastAction, a.lastOut = r.now, out
+	s.scale(target, Autoscale)
+}

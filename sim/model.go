@@ -1,0 +1,190 @@
+package sim
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
+)
+
+// A Model is a variant with all that is the same in every run worked out. It
+// never changes, so any number of Runners may share it.
+type Model struct {
+	*scenarios.Variant
+	ticks    int
+	demand   *curve
+	pools    []*curve // the capacity of each; nil for unlimited
+	sets     []setModel
+	failures []failureModel
+	events   []eventModel
+	// first lists what is timed from the start of the run.
+	first       followers
+	measurable  [metric.Count]bool
+	leastServes float64
+	// longestWindow is the most ticks that any autoscale rule looks back.
+	longestWindow int
+}
+
+type setModel struct {
+	*scenarios.Set
+	configs []config
+	windows []windowSpec
+	key     streamKey
+}
+
+// A config is a set's settings, tied to the model's pools and the set's windows.
+type config struct {
+	*scenarios.Config
+	boot    randomTime
+	pools   []int // for each zone
+	shifts  []engine.Shift
+	windows [][]int // for each rule of each profile
+}
+
+// noPool is the pool, without capacity, of VMs in a zone that does not offer their size.
+const noPool = 0
+
+type failureModel struct {
+	*scenarios.Failure
+	at, lasts randomTime
+	key       streamKey
+	followers followers
+}
+
+type eventModel struct {
+	*scenarios.Event
+	at  randomTime
+	key streamKey
+}
+
+// followers are the failures and events that one moment sets off.
+type followers struct{ failures, events []int }
+
+// A Compiler makes Models. Those of one Compiler share the curves that their
+// variants have in common. The zero value is ready to use.
+type Compiler struct {
+	curves map[curveKey]*curve
+	points int
+}
+
+type curveKey struct {
+	signal         *scenarios.Signal
+	stream         streamKey
+	start          int64
+	location       *time.Location
+	duration, tick engine.Seconds
+}
+
+// Points returns the size of the curves made so far, which bounds the memory
+// of the Models and of each Runner that plays them.
+func (c *Compiler) Points() int { return c.points }
+
+func (c *Compiler) curve(s *scenarios.Signal, v *scenarios.Variant, name ...string) *curve {
+	if s == nil {
+		return nil
+	}
+	key := curveKey{s, keyOf(name...), v.Start.Unix(), v.Start.Location(), v.Duration, v.Tick}
+	if c.curves == nil {
+		c.curves = map[curveKey]*curve{}
+	}
+	if c.curves[key] == nil {
+		c.curves[key] = newCurve(s, key.stream, v)
+		c.points += len(c.curves[key].at)
+	}
+	return c.curves[key]
+}
+
+// Compile returns the Model of v.
+func (c *Compiler) Compile(v *scenarios.Variant) *Model {
+	m := &Model{Variant: v, demand: c.curve(v.Demand, v, "demand"), leastServes: math.Inf(1)}
+	m.ticks = m.ticksBefore(v.Duration)
+	for id := range metric.Count {
+		m.measurable[id] = v.CanMeasure(id)
+	}
+	m.pools = []*curve{noPool: {at: []int32{0, int32(v.Duration)}, base: []float64{0}}}
+	firstPool := make([]int, len(v.Zones))
+	for z, zone := range v.Zones {
+		firstPool[z] = len(m.pools)
+		for _, p := range zone.Pools {
+			m.pools = append(m.pools, c.curve(p.Capacity, v, "zone", zone.Name, p.Size))
+		}
+	}
+	for i := range v.Sets {
+		set := setModel{Set: &v.Sets[i], key: keyOf("scale_set", v.Sets[i].Name)}
+		for _, settings := range set.Configs {
+			set.configs = append(set.configs, m.compileConfig(&set, settings, firstPool))
+		}
+		m.sets = append(m.sets, set)
+	}
+	m.compileScript()
+	return m
+}
+
+func (m *Model) compileConfig(set *setModel, settings *scenarios.Config, firstPool []int) config {
+	c := config{Config: settings, boot: compileTime(settings.Boot), pools: make([]int, len(m.Zones))}
+	for z := range m.Zones {
+		if p := m.Zones[z].PoolFor(c.Size); p >= 0 {
+			c.pools[z] = firstPool[z] + p
+		}
+	}
+	if c.Serves > 0 {
+		m.leastServes = min(m.leastServes, c.Serves)
+	}
+	if c.Autoscale != nil {
+		c.shifts = engine.Schedule(c.Autoscale, m.Start, m.Duration)
+	}
+	for _, profile := range c.Autoscale {
+		var windows []int
+		for _, rule := range profile.Rules {
+			spec := windowSpec{rule.Metric == engine.CPU, rule.Aggregate, m.ticksBefore(min(rule.Window, m.Duration))}
+			if !slices.Contains(set.windows, spec) {
+				set.windows = append(set.windows, spec)
+			}
+			windows = append(windows, slices.Index(set.windows, spec))
+			m.longestWindow = max(m.longestWindow, spec.ticks)
+		}
+		c.windows = append(c.windows, windows)
+	}
+	return c
+}
+
+func (m *Model) compileScript() {
+	for i := range m.Failures {
+		f := &m.Failures[i]
+		m.failures = append(m.failures, failureModel{Failure: f, at: compileTime(f.At), lasts: compileTime(f.Lasts), key: keyOf("failure", f.Name)})
+	}
+	after := func(failure int) *followers {
+		if failure == scenarios.NoFailure {
+			return &m.first
+		}
+		return &m.failures[failure].followers
+	}
+	for i, f := range m.Failures {
+		if f.MTBF == 0 {
+			after(f.After).failures = append(after(f.After).failures, i)
+		}
+	}
+	// Events that share a name, or have none, are told apart by their order.
+	namesakes := map[string]int{}
+	for i := range m.Events {
+		e := &m.Events[i]
+		name := cmp.Or(e.Name, string(e.Verb))
+		m.events = append(m.events, eventModel{e, compileTime(e.At), keyOf("event", name, strconv.Itoa(namesakes[name]))})
+		namesakes[name] += count(e.At.Law != scenarios.Constant)
+		after(e.After).events = append(after(e.After).events, i)
+	}
+}
+
+// ticksBefore returns the number of ticks before t, which is also the first
+// tick at or after it. Times past the run count as its end.
+func (m *Model) ticksBefore(t engine.Seconds) int {
+	if t = min(t, m.Duration); t <= 0 {
+		return 0
+	}
+	return int(uint32(t-1)/uint32(min(m.Tick, m.Duration))) + 1 // 32 bits divide much faster than 64
+}

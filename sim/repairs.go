@@ -1,0 +1,110 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+)
+
+// A patient is a VM's id and slot in one number, so that patients sort oldest first.
+type patient uint64
+
+const slotBits = 24
+
+func (p patient) id() int    { return int(p >> slotBits) }
+func (p patient) slot() slot { return slot(p & (1<<slotBits - 1)) }
+
+// sicken makes a booted VM unhealthy.
+func (s *set) sicken(at slot) {
+	s.vms[at].sick = true
+	s.setState(&s.vms[at], unhealthy)
+	s.admit(at)
+}
+
+// admit brings a VM to the notice of automatic repairs.
+func (s *set) admit(at slot) {
+	if v := &s.vms[at]; !v.listed {
+		v.listed = true
+		s.patients = append(s.patients, patient(v.id)<<slotBits|patient(at))
+	}
+	s.wake()
+}
+
+// repair starts the repairs that are due, and returns when to look again (R2, R3).
+func (s *set) repair() engine.Seconds {
+	r, next := s.run, engine.Forever
+	limit := engine.RepairLimit(s.count())
+	if !s.config.Repairs.Enabled || len(s.patients) == 0 || s.underRepair >= limit {
+		return next
+	}
+	slices.Sort(s.patients)
+	all, kept, started := s.patients, s.patients[:0], false
+	for ; len(all) > 0 && s.underRepair < limit; all = all[1:] {
+		at := all[0].slot()
+		v := &s.vms[at]
+		if v.id != all[0].id() {
+			continue
+		}
+		if v.state != unhealthy && v.state != knockedOut {
+			v.listed = false
+			continue
+		}
+		kept = append(kept, all[0])
+		switch due := s.config.Repairs.Due(&r.model.Assume, s.examine(at)); {
+		case due > 0:
+			next = min(next, r.now+due)
+		case s.startRepair(at):
+			kept, started = kept[:len(kept)-1], true
+		default:
+			s.needsRoom = true
+		}
+	}
+	s.patients = append(kept, all...)
+	if started && s.needsRoom {
+		return r.now // a later repair may have made room for one that was passed over
+	}
+	return next
+}
+
+func (s *set) examine(at slot) engine.Patient {
+	v := &s.vms[at]
+	return engine.Patient{
+		Unhealthy: v.state == unhealthy, KnockedOut: v.state == knockedOut,
+		InOutage: s.run.outage.Has(int(v.zone)), Protected: v.protected,
+		Moving: s.inMove(at), SinceBoot: s.run.now - v.bootEnd,
+	}
+}
+
+// startRepair replaces or reboots a VM, and reports whether it could (R4).
+func (s *set) startRepair(at slot) bool {
+	r, from := s.run, int(s.vms[at].zone)
+	if s.config.Repairs.Action == engine.Replace {
+		pl := s.placeInsteadOf(&s.vms[at])
+		if pl.Placed == 0 {
+			s.tellRepair(from, engine.NoZone)
+			return false
+		}
+		s.remove(at)
+		at = s.build(pl, Repair)
+	} else {
+		s.vms[at].sick, s.vms[at].listed = r.spoilt(), false
+		s.boot(at)
+	}
+	s.vms[at].repairing = true
+	s.underRepair++
+	r.meter.repairs++
+	s.operate()
+	s.tellRepair(from, int(s.vms[at].zone))
+	return true
+}
+
+// placeInsteadOf asks where one VM would go if v were gone, and leaves no trace of asking.
+func (s *set) placeInsteadOf(v *vm) *engine.Placement {
+	r := s.run
+	was, revision, servingRevision, costRate := v.state, r.revision, r.servingRevision, r.costRate
+	s.setState(v, gone)
+	pl := s.place(1)
+	s.setState(v, was)
+	r.revision, r.servingRevision, r.costRate = revision, servingRevision, costRate
+	return pl
+}

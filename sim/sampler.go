@@ -1,0 +1,140 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/zonesim/zonesim/engine"
+)
+
+// A sampler takes the metric samples of all sets, tick by tick (A1).
+type sampler struct {
+	demand cursor
+	buffer [maxFeed]float64
+	// taken is the number of ticks sampled. Those skipped while nothing changed
+	// never reached the windows, whose position is therefore taken - skipped.
+	taken, skipped int
+	// tunedTo is the servingRevision that the windows sample, since tick tunedAt.
+	tunedTo, tunedAt int
+}
+
+func (r *Runner) resetSampler() {
+	s := &r.sampler
+	s.taken, s.skipped, s.tunedTo = 0, 0, -1
+	if r.model.demand != nil {
+		s.demand = r.luck.cursor(r.model.demand)
+	}
+}
+
+// nextBusyTick samples the ticks before until, and stops at the first on which
+// a controller has work.
+func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
+	s, m := &r.sampler, r.model
+	if engine.Seconds(s.taken)*m.Tick >= until {
+		return 0, false
+	}
+	if m.longestWindow > 0 && s.tunedTo != r.servingRevision {
+		r.tuneWindows()
+	}
+	tick = math.MaxInt32
+	for i := range r.sets {
+		tick = min(tick, r.sets[i].nextLook())
+	}
+	tick = max(tick, s.taken)
+	end := tick + 1
+	if engine.Seconds(tick)*m.Tick >= until {
+		end = m.ticksBefore(until)
+	}
+	for m.longestWindow > 0 && s.taken < end {
+		if r.sample(min(end-s.taken, maxFeed)) {
+			return s.taken - 1, true
+		}
+		if !m.demand.everyTick {
+			r.skipSteadyTicks(end - 1)
+		}
+	}
+	s.taken = end
+	return tick, tick < end
+}
+
+// sample takes up to n ticks, and reports whether the last tripped a wire.
+func (r *Runner) sample(n int) (tripped bool) {
+	s := &r.sampler
+	demand := r.demandOnTicks(n)
+	for i := range r.sets {
+		set := &r.sets[i]
+		for w := range set.autoscaler.windows {
+			if at := set.autoscaler.windows[w].feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
+				demand, tripped, set.look = demand[:at+1], true, min(set.look, s.taken+at)
+			}
+		}
+	}
+	s.taken += len(demand)
+	return tripped
+}
+
+// demandOnTicks returns the demand on each of the next n ticks.
+func (r *Runner) demandOnTicks(n int) []float64 {
+	s := &r.sampler
+	if r.model.demand.everyTick {
+		return s.demand.values[s.taken : s.taken+n]
+	}
+	now := engine.Seconds(s.taken) * r.model.Tick
+	s.demand.seek(now)
+	ahead := s.demand
+	for i := range n {
+		ahead.seek(now)
+		s.buffer[i], now = ahead.values[ahead.i], now+r.model.Tick
+	}
+	return s.buffer[:n]
+}
+
+// skipSteadyTicks jumps toward tick limit while every window is full of one
+// repeated sample, since then no reading can change.
+func (r *Runner) skipSteadyTicks(limit int) {
+	s, m := &r.sampler, r.model
+	if s.demand.until()-engine.Seconds(s.taken)*m.Tick <= m.Tick {
+		return
+	}
+	steadySince := max(s.tunedAt, m.ticksBefore(engine.Seconds(s.demand.at[s.demand.i])))
+	if s.taken-steadySince < m.longestWindow {
+		return
+	}
+	limit = min(limit, m.ticksBefore(s.demand.until()))
+	for i := range r.sets {
+		for _, w := range r.sets[i].autoscaler.windows {
+			for _, wire := range [...]tripwire{w.above, w.below} {
+				if wire.from >= s.taken {
+					limit = min(limit, wire.from)
+				}
+			}
+		}
+	}
+	if limit > s.taken {
+		s.taken, s.skipped = limit, s.skipped+limit-s.taken
+	}
+}
+
+// tuneWindows tells the CPU windows how demand now turns into load.
+func (r *Runner) tuneWindows() {
+	s := &r.sampler
+	s.tunedTo, s.tunedAt = r.servingRevision, s.taken
+	serves, _ := r.serving()
+	if serves == 0 {
+		serves = 1e-100 // any demand at all saturates the VMs
+	}
+	for i := range r.sets {
+		set := &r.sets[i]
+		blind := set.ready+set.idle == 0
+		if set.autoscaler.setBlind(blind, s.taken) {
+			set.wake()
+		}
+		for w := range set.autoscaler.windows {
+			switch w := &set.autoscaler.windows[w]; {
+			case w.cpu && blind:
+				w.ceiling, w.gain, w.offset = 0, 0, w.nothing()
+			case w.cpu:
+				w.ceiling, w.gain, w.offset = serves, engine.CPUAtFullLoad(set.ready, set.idle)/serves, 0
+			}
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package sim
+
+import (
+	"github.com/zonesim/zonesim/engine"
+)
+
+// A set is a scale set in the course of a run.
+type set struct {
+	engine.Fleet
+	fleet
+	run    *Runner
+	model  *setModel
+	index  int
+	config *config
+	// configIndex is the position of config among the model's.
+	configIndex int
+
+	target, slots int // slots are the Failed ones (O4)
+	deleted       bool
+	// operationEnd is when the latest operation ended or will end, and
+	// lastAttempt when a scale-out was last tried.
+	operationEnd, lastAttempt engine.Seconds
+	bootTimes                 stream
+
+	autoscaler autoscaler
+	balancer   balancer
+
+	// look is the tick at which the controllers next have work. With needsRoom
+	// they also look as soon as the region has moved on from seenRevision.
+	look         int
+	needsRoom    bool
+	seenRevision int
+
+	skew      int
+	skewStale bool
+}
+
+func (s *set) reset(r *Runner, index int) {
+	m, zones := &r.model.sets[index], len(r.model.Zones)
+	s.fleet.reset(zones)
+	*s = set{
+		Fleet: engine.Fleet{
+			Count: zeroed(s.Count, zones), Active: zeroed(s.Active, zones),
+			Pinned: zeroed(s.Pinned, zones), Room: zeroed(s.Room, zones),
+		},
+		fleet: s.fleet, run: r, model: m, index: index, config: &m.configs[0],
+		bootTimes:  r.luck.stream(m.key),
+		autoscaler: s.autoscaler, balancer: balancer{lastMove: -engine.Forever},
+		skewStale: true,
+	}
+	s.autoscaler.reset(m.windows)
+	if m.Existing != nil {
+		s.placeExistingFleet()
+	} else {
+		r.schedule(0, firstFleet, index)
+	}
+}
+
+// count returns the set's instances, without the extra VM of a move.
+func (s *set) count() int { return s.instances - count(s.balancer.moving) }
+
+func (s *set) held() int { return s.count() + s.slots }
+
+// survey brings up to date what the rules see of the region.
+func (s *set) survey() {
+	r := s.run
+	for z, pool := range s.config.pools {
+		s.Room[z] = r.room(z, pool)
+	}
+	s.Outage, s.Quota = r.outage, engine.Unlimited
+	if r.model.Quota != engine.Unlimited {
+		s.Quota = max(0, r.model.Quota-r.vcpusUsed) / s.config.VCPUs
+	}
+}
+
+// currentSkew returns the set's skew, without the extra VM of a move.
+func (s *set) currentSkew() int {
+	if s.skewStale {
+		s.countExtraVM(-1)
+		s.skew, s.skewStale = s.config.Policy.Skew(&s.Fleet), false
+		s.countExtraVM(+1)
+	}
+	return s.skew
+}
+
+// wake makes the controllers look at the first chance.
+func (s *set) wake() { s.look = 0 }
+
+func (s *set) nextLook() int {
+	if s.needsRoom && s.seenRevision != s.run.revision {
+		return 0
+	}
+	return s.look
+}
+
+// sleepUntil sets the next look, or an earlier one if capacity could change
+// the answer of a controller that needs room.
+func (s *set) sleepUntil(t engine.Seconds) {
+	r := s.run
+	if s.needsRoom {
+		for _, pool := range s.config.pools {
+			t = min(t, r.pools[pool].nextChange(r.now))
+		}
+	}
+	s.look, s.seenRevision = r.model.ticksBefore(t), r.revision
+}

@@ -1,0 +1,273 @@
+package study
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim"
+)
+
+// Format is the version of the JSON form of Results.
+const Format = 1
+
+// Results is all that a study found.
+type Results struct {
+	Format    int         `json:"format"`
+	Version   string      `json:"version"`
+	Scenarios []*Scenario `json:"scenarios"`
+}
+
+// A Scenario is the result of one scenario.
+type Scenario struct {
+	Name        string           `json:"name"`
+	Description string           `json:"description,omitempty"`
+	Seed        int64            `json:"seed"`
+	Runs        int              `json:"runs"`
+	Duration    engine.Seconds   `json:"duration_seconds"`
+	Compare     bool             `json:"compare,omitempty"`
+	Changes     []string         `json:"changes,omitempty"`
+	Sweep       []scenarios.Axis `json:"sweep,omitempty"`
+	Variants    []*Variant       `json:"variants"`
+	Comparisons []Comparison     `json:"comparisons"`
+	// Cheapest names the cheapest variant of a sweep that meets every expectation.
+	Cheapest    string       `json:"cheapest,omitempty"`
+	Assumptions []Assumption `json:"assumptions"`
+	Source      *Source      `json:"source,omitempty"`
+}
+
+// A Source is what it takes to run a scenario again.
+type Source struct {
+	Path             string            `json:"path"`
+	Text             string            `json:"text"`
+	Options          scenarios.Options `json:"options"`
+	CheckAssumptions bool              `json:"check_assumptions,omitempty"`
+}
+
+// A Variant is the result of one variant, in one sweep combination.
+type Variant struct {
+	Name        string         `json:"name"`
+	Base        string         `json:"base"`
+	Combination int            `json:"combination"`
+	Sweep       map[string]any `json:"sweep"`
+	// Exact is set if nothing in the variant is random.
+	Exact bool `json:"exact"`
+	// Metrics holds, by name, those that had something to measure.
+	Metrics map[string]Summary `json:"metrics"`
+	// FailedByReason (instances), BalancerWait (hours) and Final (instances by
+	// set and zone) are means over runs.
+	FailedByReason map[string]float64            `json:"failed_by_reason"`
+	BalancerWait   map[string]float64            `json:"balancer_wait_by_reason"`
+	Final          map[string]map[string]float64 `json:"final"`
+	Expectations   []Expectation                 `json:"expectations"`
+
+	// RunsWithFailures counts the runs in which an instance failed, and
+	// Constrained is set if in any a placement fell short or met a full zone.
+	RunsWithFailures int  `json:"runs_with_failures"`
+	Constrained      bool `json:"constrained"`
+	// Rebalance and Autoscale say whether any set has them.
+	Rebalance bool `json:"rebalance"`
+	Autoscale bool `json:"autoscale"`
+	// WorstRun is numbered from 1, as all runs are.
+	WorstRun int `json:"worst_run"`
+
+	// Timelines is filled for a few variants, with Options.Timelines.
+	Timelines *Timelines `json:"timelines,omitempty"`
+	// Values holds each metric run by run, with Options.KeepRuns.
+	Values Columns `json:"-"`
+}
+
+// Columns holds each metric's value in each run: nil for a metric that cannot
+// be measured, and NaN for a run with nothing to measure.
+type Columns [metric.Count][]float64
+
+// An Interval is an estimate with its 95% bounds.
+type Interval struct {
+	Mean float64 `json:"mean"`
+	Low  Bound   `json:"low"`
+	High Bound   `json:"high"`
+	// RunsNeeded is set if the interval is rough, because few runs differ from
+	// the rest. It is about how many runs would settle that.
+	RunsNeeded int `json:"runs_needed,omitempty"`
+}
+
+// A Bound is one end of an interval. It is NaN, and null in JSON, if the runs
+// are too few to give one.
+type Bound float64
+
+// Known reports whether there is a bound.
+func (b Bound) Known() bool { return !math.IsNaN(float64(b)) }
+
+// MarshalJSON implements [json.Marshaler].
+func (b Bound) MarshalJSON() ([]byte, error) {
+	if !b.Known() {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(b))
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (b *Bound) UnmarshalJSON(data []byte) error {
+	*b = Bound(math.NaN())
+	return json.Unmarshal(data, (*float64)(b))
+}
+
+// A Summary is a metric's mean, and its spread over runs.
+type Summary struct {
+	Interval
+	Min float64 `json:"min"`
+	P5  float64 `json:"p5"`
+	P25 float64 `json:"p25"`
+	P50 float64 `json:"p50"`
+	P75 float64 `json:"p75"`
+	P95 float64 `json:"p95"`
+	Max float64 `json:"max"`
+}
+
+// A Verdict is the outcome of a comparison or an expectation.
+type Verdict string
+
+// The verdicts.
+const (
+	Same       Verdict = "same"
+	Better     Verdict = "better"
+	Worse      Verdict = "worse"
+	Higher     Verdict = "higher"
+	Lower      Verdict = "lower"
+	Pass       Verdict = "pass"
+	Fail       Verdict = "fail"
+	Unresolved Verdict = "unresolved"
+)
+
+// A Comparison is the run-by-run difference of a variant from its baseline.
+type Comparison struct {
+	Variant    string   `json:"variant"`
+	Baseline   string   `json:"baseline"`
+	Metric     string   `json:"metric"`
+	Difference Interval `json:"difference"`
+	Verdict    Verdict  `json:"verdict"`
+}
+
+// An Expectation is a bound, and how a variant fared against it.
+type Expectation struct {
+	Metric  string  `json:"metric"`
+	Bound   string  `json:"bound"`
+	Verdict Verdict `json:"verdict"`
+	Limit   float64 `json:"limit"`
+	// Percentile is 0 for a bound on the mean.
+	Percentile float64 `json:"percentile,omitempty"`
+	// Found is the mean or percentile, or nil if no run measured the metric. If
+	// the verdict is unresolved, its RunsNeeded is about how many would settle it.
+	Found *Interval `json:"found"`
+}
+
+// An Assumption is one switch of [assume], and whether the verdicts hang on it.
+type Assumption struct {
+	Key     string   `json:"key"`
+	Value   string   `json:"value"`
+	Meaning string   `json:"meaning"`
+	Status  Standing `json:"status"`
+	// The rest is filled if the switch was flipped.
+	FlippedTo string          `json:"flipped_to,omitempty"`
+	Verdicts  int             `json:"verdicts,omitempty"`
+	Changes   []VerdictChange `json:"changes,omitempty"`
+	// Effect is the largest move of allocation success, demand served or the largest zone's share.
+	Effect *Effect `json:"effect,omitempty"`
+}
+
+// A Standing says what is known of an assumption.
+type Standing string
+
+// The standings.
+const (
+	Unreachable Standing = "unreachable" // the scenario cannot reach it
+	Varied      Standing = "varied"      // the variants themselves differ in it
+	Unchecked   Standing = "unchecked"
+	Holds       Standing = "holds" // no verdict changes when it is flipped
+	Flips       Standing = "flips"
+)
+
+// A VerdictChange is a verdict that depends on an assumption.
+type VerdictChange struct {
+	Variant string `json:"variant"`
+	Metric  string `json:"metric"`
+	// Bound is set for an expectation, and empty for a comparison.
+	Bound string  `json:"bound,omitempty"`
+	From  Verdict `json:"from"`
+	To    Verdict `json:"to"`
+}
+
+// An Effect is how a mean moves when an assumption is flipped.
+type Effect struct {
+	Variant string  `json:"variant"`
+	Metric  string  `json:"metric"`
+	From    float64 `json:"from"`
+	To      float64 `json:"to"`
+}
+
+// Timelines shows a variant over time.
+type Timelines struct {
+	// Skew is the spread over runs of the highest skew in each of equal periods.
+	Skew       Band         `json:"skew"`
+	TypicalRun int          `json:"typical_run"`
+	Typical    sim.Timeline `json:"typical"`
+	Worst      sim.Timeline `json:"worst"`
+}
+
+// A Band is percentiles over runs, period by period.
+type Band struct {
+	P5  []int `json:"p5"`
+	P50 []int `json:"p50"`
+	P95 []int `json:"p95"`
+}
+
+// Metric returns the summary of a metric, if it had anything to measure.
+func (v *Variant) Metric(id metric.ID) (Summary, bool) {
+	s, ok := v.Metrics[id.String()]
+	return s, ok
+}
+
+// Verdict returns Fail if any expectation fails, Pass if all pass, and else Unresolved.
+func (v *Variant) Verdict() Verdict {
+	verdict := Pass
+	for _, e := range v.Expectations {
+		if e.Verdict != Pass && verdict != Fail {
+			verdict = e.Verdict
+		}
+	}
+	return verdict
+}
+
+// Variant returns the variant with the given name, or nil.
+func (s *Scenario) Variant(name string) *Variant {
+	if i := slices.IndexFunc(s.Variants, func(v *Variant) bool { return v.Name == name }); i >= 0 {
+		return s.Variants[i]
+	}
+	return nil
+}
+
+// Passed reports whether the expectations are met: by every variant, or in a
+// sweep, which is a search, by at least one.
+func (s *Scenario) Passed() bool {
+	if s.Sweep != nil {
+		return slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Verdict() == Pass })
+	}
+	return !slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Verdict() != Pass })
+}
+
+// PriceMetric returns the metric by which variants are called cheap.
+func (s *Scenario) PriceMetric() metric.ID {
+	if slices.ContainsFunc(s.Variants, func(v *Variant) bool { _, priced := v.Metric(metric.Cost); return !priced }) {
+		return metric.InstanceHours
+	}
+	return metric.Cost
+}
+
+// Passed reports whether every scenario that is a gate passed. A comparison of
+// policies is not one.
+func (r *Results) Passed() bool {
+	return !slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool { return !s.Compare && !s.Passed() })
+}
