@@ -15,6 +15,24 @@ const (
 	Rebalance  = "rebalance"
 )
 
+// Policies lists those variants, baseline first.
+var Policies = []string{BestEffort, Strict, Rebalance}
+
+// policyVariants returns the variants of a comparison, in place of the file's own.
+func (r *reader) policyVariants(own *node) (variants []entry[*node]) {
+	lost := slices.DeleteFunc(slices.Clone(own.keys()), func(name string) bool {
+		v := own.get(name)
+		return slices.Contains(Policies, name) && len(v.keys()) == len(v.has("balance", "rebalance"))
+	})
+	if len(lost) > 0 {
+		r.noteChange("The file's own variants (%s) are set aside.", strings.Join(lost, ", "))
+	}
+	for _, name := range Policies {
+		variants = append(variants, entry[*node]{name: name})
+	}
+	return variants
+}
+
 // applyPolicy gives every set that can be balanced the policy that the variant
 // is named after. Repairs stay as they were read, so the variants differ in
 // nothing else.

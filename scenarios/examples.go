@@ -27,7 +27,7 @@ type Example struct {
 // Examples lists the built-in scenarios by name.
 func Examples() ([]Example, error) {
 	var all []Example
-	for _, name := range exampleNames() {
+	for _, name := range ExampleNames() {
 		s, err := Load(ExamplePrefix+name, Options{})
 		if err != nil {
 			return nil, err
@@ -41,12 +41,13 @@ func Examples() ([]Example, error) {
 func ExampleText(name string) ([]byte, error) {
 	text, err := exampleFiles.ReadFile("examples/" + name + ".toml")
 	if err != nil {
-		return nil, Problems{{File: ExamplePrefix + name, Message: fmt.Sprintf("there is no example %q", name), Help: oneOf(name, exampleNames())}}
+		return nil, Problems{{File: ExamplePrefix + name, Message: fmt.Sprintf("there is no example %q", name), Help: oneOf(name, ExampleNames())}}
 	}
 	return text, nil
 }
 
-func exampleNames() (names []string) {
+// ExampleNames lists the names of the built-in scenarios.
+func ExampleNames() (names []string) {
 	files, _ := fs.Glob(exampleFiles, "examples/*.toml") // only a malformed pattern fails
 	for _, file := range files {
 		names = append(names, strings.TrimSuffix(path.Base(file), ".toml"))

@@ -58,10 +58,7 @@ func (r *reader) lay(root *node) (l layout) {
 
 func (r *reader) readVariants(n *node) (variants []entry[*node]) {
 	if r.options.Compare {
-		if len(n.keys()) > 0 {
-			r.noteChange("The file's own variants (%s) are set aside.", strings.Join(n.keys(), ", "))
-		}
-		return []entry[*node]{{name: BestEffort}, {name: Strict}, {name: Rebalance}}
+		return r.policyVariants(n)
 	}
 	if n != nil && n.table() == nil {
 		r.expected(n, "a table of variants", "[variant.strict], with one pair of brackets")
@@ -97,7 +94,7 @@ func (l *loader) expand(root *node) (*Scenario, error) {
 
 	var first *document
 	for i := range count {
-		d := l.readVariant(&plan, i)
+		d := l.readVariant(&plan, s.Sweep, i)
 		first, s.Variants = cmp.Or(first, d), append(s.Variants, new(d.Variant))
 	}
 	if s.Warnings = l.problems(count); slices.ContainsFunc(s.Warnings, isError) {
@@ -120,7 +117,7 @@ func isError(p Problem) bool { return !p.Warning }
 
 // readVariant reads the i-th variant. Flags win over the file's variant, and
 // the sweep over both.
-func (l *loader) readVariant(plan *layout, i int) *document {
+func (l *loader) readVariant(plan *layout, sweep []Axis, i int) *document {
 	variant, number := plan.variants[i%len(plan.variants)], i/len(plan.variants)
 	r := l.newReader()
 	r.base = variant.name
@@ -128,8 +125,8 @@ func (l *loader) readVariant(plan *layout, i int) *document {
 	for _, flag := range plan.flags {
 		root = r.override(root, flag)
 	}
-	for a, value := range combination(plan.axes, number) {
-		key := plan.axes[a].key
+	for a, position := range Coordinates(sweep, number) {
+		key, value := plan.axes[a].key, plan.axes[a].values[position]
 		root = r.override(root, single(key, value))
 		name += fmt.Sprintf(", %s=%s", key, value.label())
 		swept[key] = value.plain()

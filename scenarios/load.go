@@ -60,7 +60,7 @@ func openHelp(name string, err error) string {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return "a scenario is a TOML file of at most 5 MB; long series belong in a trace"
 	}
-	if example := closest(name, exampleNames()); example != "" {
+	if example := closest(name, ExampleNames()); example != "" {
 		return "for the built-in scenario, write " + ExamplePrefix + example
 	}
 	return "give a file, a folder of them, or example:NAME; zonesim examples lists the names"

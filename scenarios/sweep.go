@@ -76,14 +76,14 @@ func withoutAxis(axes []axis, key string) []axis {
 	return slices.DeleteFunc(axes, func(a axis) bool { return a.key == key })
 }
 
-// combination returns the values of the i-th combination. The last axis varies fastest.
-func combination(axes []axis, i int) []*node {
-	values := make([]*node, len(axes))
-	for a := len(axes) - 1; a >= 0; a-- {
-		count := len(axes[a].values)
-		values[a], i = axes[a].values[i%count], i/count
+// Coordinates returns the position on each axis of a sweep's combination. The
+// last axis varies fastest.
+func Coordinates(axes []Axis, combination int) []int {
+	positions := make([]int, len(axes))
+	for a, axis := range slices.Backward(axes) {
+		positions[a], combination = combination%len(axis.Labels), combination/len(axis.Labels)
 	}
-	return values
+	return positions
 }
 
 func (r *reader) describeAxis(a axis) Axis {

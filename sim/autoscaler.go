@@ -101,7 +101,7 @@ func (s *set) autoscale(tick int) engine.Seconds {
 	a.watched, wait = profile.Watch(&load, a.watched[:0])
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
-		from := r.model.ticksBefore(a.lastAction+rule.Cooldown)
+		from := r.model.ticksBefore(a.lastAction + rule.Cooldown)
 		a.windows[windows[i]].arm(rule.Operator.Upward(), rule.Tripwire(load.Held), from)
 	}
 	return min(next, r.now+wait)

@@ -54,7 +54,7 @@ func (s *stretches) add(from, to engine.Seconds) {
 func (r *Runner) resetMeter() {
 	r.meter = meter{revision: -1, servingRevision: -1, skewPeriod: -1}
 	if r.model.demand != nil {
-		r.meter.demand = demandMeter{cursor: r.luck.cursor(r.model.demand), worst: 1}
+		r.meter.demand = demandMeter{cursor: r.luck.cursor(r.model.demand), worst: 1, story: r.story}
 	}
 }
 
@@ -155,6 +155,7 @@ type demandMeter struct {
 	total, unserved, worst float64
 	exposed                engine.Seconds // time when losing one zone would overload
 	overloaded             stretches
+	story                  *Story
 }
 
 // addUp integrates the demand up to now, against the VMs that have served until then.
@@ -170,6 +171,9 @@ func (d *demandMeter) addUp(now engine.Seconds) {
 			d.unserved += (demand - d.serves) * float64(to-from)
 			d.worst = min(d.worst, d.serves/demand)
 			d.overloaded.add(from, to)
+			if d.story != nil {
+				addSpan(&d.story.Timeline.Overloads, from, to, d.story.Variant.Duration)
+			}
 		}
 		from = to
 	}

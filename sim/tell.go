@@ -97,7 +97,7 @@ func (s *set) tellEvent(e *scenarios.Event, affected int) {
 
 func (r *Runner) tellFailure(f *failureModel, zone int, end engine.Seconds, knockedOut int) {
 	if r.story != nil && zone != engine.NoZone {
-		r.story.Timeline.Zones[zone].addClosure(f.Kind, r.now, min(end, r.model.Duration))
+		addSpan(r.story.Timeline.Zones[zone].closures(f.Kind), r.now, min(end, r.model.Duration), r.model.Duration)
 	}
 	if r.logging() {
 		lasts := (end - r.now) * engine.Seconds(count(end < r.model.Duration))

@@ -13,6 +13,8 @@ type Timeline struct {
 	Zones  []ZoneTimeline `json:"zones"`
 	Demand Series         `json:"demand,omitzero"`
 	Serves Series         `json:"serves,omitzero"`
+	// Overloads is when the demand was above what was served.
+	Overloads []Span `json:"overloads,omitempty"`
 }
 
 // A ZoneTimeline is one zone over time.
@@ -59,16 +61,20 @@ func (s *Series) add(at engine.Seconds, exact float64, duration engine.Seconds) 
 	}
 }
 
-func (z *ZoneTimeline) addClosure(kind scenarios.FailureKind, from, to engine.Seconds) {
-	spans := &z.Stockouts
-	if kind == scenarios.ZoneOutage {
-		spans = &z.Outages
-	}
-	if n := len(*spans); n > 0 && (*spans)[n-1][1] >= from {
+// addSpan appends a span, and joins it to the last if no chart could show the gap.
+func addSpan(spans *[]Span, from, to, duration engine.Seconds) {
+	if n := len(*spans); n > 0 && from-(*spans)[n-1][1] <= duration/(4*timelinePeriods) {
 		(*spans)[n-1][1] = max((*spans)[n-1][1], to)
 	} else {
 		*spans = append(*spans, Span{from, to})
 	}
+}
+
+func (z *ZoneTimeline) closures(kind scenarios.FailureKind) *[]Span {
+	if kind == scenarios.ZoneOutage {
+		return &z.Outages
+	}
+	return &z.Stockouts
 }
 
 func newTimeline(m *Model) (t Timeline) {

@@ -11,11 +11,6 @@ import (
 	"github.com/zonesim/zonesim/sim"
 )
 
-// A Part is one of Count equal shares of a study, numbered from 1.
-type Part struct{ Index, Count int }
-
-var wholeStudy = Part{1, 1}
-
 // runsOf returns the runs of one case that fall to a part. Runs are dealt out
 // in the order of run and then case, so that a run's cases mostly stay together
 // and a sweep with a single run still splits.

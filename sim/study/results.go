@@ -271,3 +271,8 @@ func (s *Scenario) PriceMetric() metric.ID {
 func (r *Results) Passed() bool {
 	return !slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool { return !s.Compare && !s.Passed() })
 }
+
+// Coordinates returns, for each axis of the sweep, the position of v's value on it.
+func (s *Scenario) Coordinates(v *Variant) []int {
+	return scenarios.Coordinates(s.Sweep, v.Combination)
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/zonesim/zonesim/report"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+func explainCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "explain SCENARIO",
+		Short: "Show one run, decision by decision",
+		Long: `Explain prints one run of one variant, with the reasons and the arithmetic. Given the same
+seed and overrides, it is the very run that run or compare counted under that number.`,
+		Example: "  zonesim explain example:placement\n  zonesim explain example:shortage --variant strict --run worst",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	var options study.Options
+	written := c.Flags().String("run", "1", "which run: a number `N` from 1, or worst")
+	load := newScenarioFlags(c)
+	c.Flags().Lookup("variant").Usage = "the variant `NAME` (default: the first)"
+	c.Flags().BoolVar(&load.options.Compare, "compare", false, "use the variants of compare")
+	format := formatFlag(c, "text", "json")
+	jobsFlag(c, &options.Jobs)
+
+	c.RunE = func(c *cobra.Command, names []string) error {
+		run, err := strconv.Atoi(*written)
+		if strings.EqualFold(*written, "worst") {
+			run = study.WorstRun
+		} else if err != nil || run < 1 {
+			return usageError("--run takes a number from 1 up, or worst")
+		}
+		s, err := loadOne(load, names)
+		if err != nil {
+			return err
+		}
+		explanation, err := study.Explain(c.Context(), options, s, run)
+		if err != nil {
+			return err
+		}
+		if format.value == "json" {
+			return report.ExplainJSON(c.OutOrStdout(), explanation)
+		}
+		return report.ExplainText(c.OutOrStdout(), explanation, colour())
+	}
+	return c
+}
+
+// loadOne loads the scenario to explain. A variant of compare may be named without --compare.
+func loadOne(load *scenarioFlags, names []string) (*scenarios.Scenario, error) {
+	wanted := load.options.Variants
+	if len(wanted) > 1 {
+		return nil, usageError("explain shows one variant at a time")
+	}
+	all, err := load.load(names)
+	if err != nil && len(wanted) == 1 && slices.Contains(scenarios.Policies, wanted[0]) {
+		load.options.Compare = true
+		if compared, failed := load.load(names); failed == nil {
+			all, err = compared, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(all) > 1 {
+		return nil, usageError("explain shows one scenario at a time, and that folder has several")
+	}
+	return all[0], nil
+}

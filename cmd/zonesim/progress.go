@@ -1,0 +1,39 @@
+package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/zonesim/zonesim/report/phrase"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+// showProgress announces sweeps, and on a terminal sets up a bar for one of so
+// many parts of the study. Calling done clears it.
+func showProgress(c *cobra.Command, options *study.Options, parts int, all []*scenarios.Scenario) (done func(), err error) {
+	total := 0
+	for _, s := range all {
+		runs, err := study.Size(*options, s)
+		if err != nil {
+			return nil, err
+		}
+		if total += runs; s.Sweep != nil {
+			c.PrintErrf("Sweeping %s: %s of %s each, %s in all.\n", scenarios.Printable(s.Name),
+				phrase.Count(len(s.Variants), "variant"), phrase.Count(s.Runs, "run"), phrase.Count(runs, "run"))
+		}
+	}
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return func() {}, nil
+	}
+	bar := progressbar.NewOptions(total/parts+len(all),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Simulating"),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	// A bar that cannot be drawn is no reason to stop.
+	options.Progress = func(runs int) { _ = bar.Add(runs) }
+	return func() { _ = bar.Finish() }, nil
+}

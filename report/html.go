@@ -1,0 +1,50 @@
+package report
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+const htmlMark = `<meta name="generator" content="zonesim">`
+
+//go:embed page.html
+var pageText string
+
+var page = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{"plain": scenarios.Printable}).Parse(pageText))
+})
+
+type pageSection struct {
+	*section
+	Charts   []pageChart
+	Scenario string
+}
+
+type pageChart struct {
+	Title, Reading string
+	SVG            template.HTML
+}
+
+// writePage writes one self-contained page, with the pictures of each scenario inline.
+func writePage(w io.Writer, results *study.Results, pictures [][]*picture) error {
+	data := struct {
+		*outline
+		Pages []pageSection
+	}{outline: newOutline(results, pageRows, portable)}
+	for i, s := range data.Sections {
+		p := pageSection{section: s, Scenario: s.result.Source.Text}
+		for _, picture := range pictures[i] {
+			svg := string(picture.svg)
+			// The chart package has escaped all text in the picture.
+			p.Charts = append(p.Charts, pageChart{picture.Title, picture.Reading, template.HTML(svg[strings.Index(svg, "<svg"):])}) //nolint:gosec // see above
+		}
+		data.Pages = append(data.Pages, p)
+	}
+	return page().Execute(w, data)
+}

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zonesim/zonesim/report/phrase"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+// An outline is what a report says, whatever its format.
+type outline struct {
+	Version  string
+	Sections []*section
+	// Overview and Summary are set if there are several scenarios.
+	Overview *table
+	Summary  string
+}
+
+// A section is the report on one scenario. A table that has nothing to show is nil.
+type section struct {
+	Title, Question string
+	// Setup says what was run, and Answer what came of it in one sentence.
+	Setup  []string
+	Answer string
+
+	Results, Differences, Expectations, Failures, Assumptions *table
+
+	Findings []finding
+	// Checked says how far the verdicts hang on assumptions.
+	Checked string
+	Command string
+
+	result *study.Scenario
+}
+
+// A finding is a sentence, and perhaps a command to go with it.
+type finding struct{ Text, Command string }
+
+type table struct {
+	Title string
+	Head  []string
+	Rows  [][]cell
+	Note  string
+}
+
+// A cell is a value, its interval and its verdict, each of which may be empty.
+type cell struct {
+	Text, Bounds string
+	Verdict      study.Verdict
+}
+
+// Good and Bad say how to colour the verdict.
+func (c cell) Good() bool {
+	return c.Verdict == study.Better || c.Verdict == study.Pass || c.Verdict == study.Verdict(study.Holds)
+}
+
+func (c cell) Bad() bool {
+	return c.Verdict == study.Worse || c.Verdict == study.Fail || c.Verdict == study.Verdict(study.Flips)
+}
+
+// Tables returns those of the section's tables of figures that have something to show.
+func (s *section) Tables() []*table {
+	return slices.DeleteFunc([]*table{s.Results, s.Differences, s.Expectations, s.Failures}, func(t *table) bool { return t == nil })
+}
+
+// newOutline words results. Tables are cut after maxRows variants, and show
+// gives the form in which a scenario's path appears in commands.
+func newOutline(results *study.Results, maxRows int, show func(path string) string) *outline {
+	o := &outline{Version: results.Version}
+	for _, s := range results.Scenarios {
+		v := newView(s, maxRows)
+		commands := commandsFor(s, show)
+		o.Sections = append(o.Sections, &section{
+			Title: s.Name, Question: s.Description, Setup: append([]string{v.setup()}, s.Changes...), Answer: v.answer(),
+			Results: v.results(), Differences: v.differences(), Expectations: v.expectations(), Failures: v.failures(),
+			Assumptions: v.assumptions(), Findings: v.findings(commands), Checked: v.checked(),
+			Command: commands.study(), result: s,
+		})
+	}
+	if len(o.Sections) > 1 {
+		o.overview(results)
+	}
+	return o
+}
+
+func (v *view) setup() string {
+	text := fmt.Sprintf("%s of %s", phrase.Count(v.Runs, "run"), scenarios.FormatTime(v.Duration))
+	if len(v.Variants) > 1 {
+		text += " for each of " + phrase.Count(len(v.Variants), "variant")
+	}
+	switch {
+	case v.exact():
+		return text + ". Nothing is random, so the figures are exact."
+	case len(v.Variants) > 1:
+		text += ", all meeting the same luck"
+	}
+	return fmt.Sprintf("%s; seed %d. ± and [ ] give 95%% intervals.", text, v.Seed)
+}
+
+func (o *outline) overview(results *study.Results) {
+	o.Overview = &table{Title: "Overview", Head: []string{"", "Variants", "Allocation success", "Demand served", "Expectations"}}
+	gates, unmet := 0, []string{}
+	for _, s := range results.Scenarios {
+		v := newView(s, 0)
+		verdict := cell{Text: "none"}
+		if v.hasExpectations() {
+			gates++
+			if verdict = (cell{Verdict: study.Pass}); !s.Passed() {
+				unmet, verdict.Verdict = append(unmet, s.Name), v.worstVerdict()
+			}
+		}
+		o.Overview.Rows = append(o.Overview.Rows, []cell{
+			{Text: s.Name}, {Text: fmt.Sprint(len(s.Variants))}, {Text: v.span(headline[0])}, {Text: v.span(headline[1])}, verdict,
+		})
+	}
+	o.Overview.Note = "A range runs from the lowest variant to the highest."
+	switch o.Summary = phrase.Count(len(results.Scenarios), "scenario") + " ran"; {
+	case gates == 0:
+		o.Summary += "; none has expectations."
+	case len(unmet) == 0:
+		o.Summary += ", and every expectation is met."
+	default:
+		o.Summary += fmt.Sprintf("; expectations are not met in %d of them: %s.", len(unmet), phrase.List(unmet))
+	}
+}

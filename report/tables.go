@@ -1,0 +1,196 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zonesim/zonesim/report/phrase"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+// A line is one quantity, with a cell for each variant of a table.
+type line struct {
+	label string
+	cells []cell
+}
+
+// tabulate lays lines out with a column for each variant, or, if there are
+// many, a row. It returns nil if there is nothing to show.
+func (v *view) tabulate(title string, variants []*study.Variant, lines []line) *table {
+	if len(lines) == 0 || len(variants) == 0 {
+		return nil
+	}
+	t := &table{Title: title, Head: []string{""}}
+	if !v.wide() {
+		for _, variant := range variants {
+			t.Head = append(t.Head, variant.Name)
+		}
+		for _, l := range lines {
+			t.Rows = append(t.Rows, append([]cell{{Text: l.label}}, l.cells...))
+		}
+		return t
+	}
+	for _, l := range lines {
+		t.Head = append(t.Head, l.label)
+	}
+	for i, variant := range variants {
+		row := []cell{{Text: variant.Name}}
+		for _, l := range lines {
+			row = append(row, l.cells[i])
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+var absent = cell{Text: "-"}
+
+const roughMark = "~"
+
+func estimate(text string, style phrase.Style, i study.Interval) cell {
+	if i.RunsNeeded > 0 {
+		text = roughMark + text
+	}
+	return cell{Text: text, Bounds: style.Bounds(i)}
+}
+
+func roughNote(runsNeeded int) string {
+	if runsNeeded == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s is rough: about %s would settle it.", roughMark, phrase.Count(runsNeeded, "run"))
+}
+
+func (v *view) results() *table {
+	var lines []line
+	runsNeeded := 0
+	for _, id := range v.metrics() {
+		l, style := line{label: metric.Table[id].Label}, phrase.StyleOver(id, v.shown...)
+		for _, variant := range v.shown {
+			c := absent
+			if s, ok := variant.Metric(id); ok {
+				c, runsNeeded = estimate(style.Value(s.Mean), style, s.Interval), max(runsNeeded, s.RunsNeeded)
+			}
+			l.cells = append(l.cells, c)
+		}
+		lines = append(lines, l)
+	}
+	t := v.tabulate("Results", v.shown, lines)
+	if t == nil {
+		return nil
+	}
+	t.Note = roughNote(runsNeeded)
+	if left := len(v.Variants) - len(v.shown); left > 0 {
+		t.Note = strings.TrimSpace(fmt.Sprintf("%s Not shown: %s, which --format json has.", t.Note, phrase.Count(left, "more variant")))
+	}
+	return t
+}
+
+func (v *view) differences() *table {
+	if len(v.Comparisons) == 0 || v.Sweep != nil && v.hasExpectations() {
+		return nil
+	}
+	baselines := map[string]bool{}
+	for _, c := range v.Comparisons {
+		baselines[c.Baseline] = true
+	}
+	others := slices.DeleteFunc(slices.Clone(v.shown), func(x *study.Variant) bool { return baselines[x.Name] })
+	ids := v.measured(append(slices.Clone(headline), metric.Cost)...)
+	if v.wide() {
+		ids = v.metrics()
+	}
+	var lines []line
+	runsNeeded := 0
+	for _, id := range ids {
+		l := line{label: metric.Table[id].Label}
+		for _, variant := range others {
+			c := v.comparison(variant, id)
+			if l.cells = append(l.cells, differenceCell(c, id)); c != nil {
+				runsNeeded = max(runsNeeded, c.Difference.RunsNeeded)
+			}
+		}
+		lines = append(lines, l)
+	}
+	title := "Against " + v.Comparisons[0].Baseline + ", run by run"
+	if len(baselines) > 1 {
+		title = "Against the baseline of each combination"
+	}
+	t := v.tabulate(title, others, lines)
+	if t != nil {
+		t.Note = roughNote(runsNeeded)
+	}
+	return t
+}
+
+func differenceCell(c *study.Comparison, id metric.ID) cell {
+	if c == nil {
+		return absent
+	}
+	shown := cell{}
+	if style := phrase.StyleFor(id, c.Difference); c.Verdict != study.Same {
+		shown = estimate(style.Change(c.Difference.Mean), style, c.Difference)
+	}
+	shown.Verdict = c.Verdict
+	return shown
+}
+
+func (v *view) expectations() *table {
+	var lines []line
+	runsNeeded := 0
+	for i, variant := range v.shown {
+		for _, e := range variant.Expectations {
+			label := e.Metric + " " + e.Bound
+			at := slices.IndexFunc(lines, func(l line) bool { return l.label == label })
+			if at < 0 {
+				at, lines = len(lines), append(lines, line{label, slices.Repeat([]cell{absent}, len(v.shown))})
+			}
+			c := cell{Text: "not measured"}
+			if id, _ := metric.Named(e.Metric); e.Found != nil {
+				style := phrase.StyleFor(id, *e.Found, study.Interval{Mean: e.Limit})
+				c, runsNeeded = estimate(style.Value(e.Found.Mean), style, *e.Found), max(runsNeeded, e.Found.RunsNeeded)
+			}
+			c.Verdict = e.Verdict
+			lines[at].cells[i] = c
+		}
+	}
+	t := v.tabulate("Expectations", v.shown, lines)
+	if t != nil {
+		t.Note = roughNote(runsNeeded)
+	}
+	return t
+}
+
+func (v *view) failures() *table {
+	var lines []line
+	for _, reason := range phrase.Failures {
+		l, seen := line{label: reason.Label}, false
+		for _, variant := range v.shown {
+			n := variant.FailedByReason[reason.Name]
+			l.cells, seen = append(l.cells, cell{Text: phrase.Number(n)}), seen || n > 0
+		}
+		if seen && v.Sweep == nil {
+			lines = append(lines, l)
+		}
+	}
+	return v.tabulate("Why instances failed, per run", v.shown, lines)
+}
+
+func (v *view) assumptions() *table {
+	t := &table{Title: "Assumptions", Head: []string{"", "Assumed", "Checked", "What it decides"}}
+	for _, a := range v.Assumptions {
+		checked := cell{Verdict: study.Verdict(a.Status), Text: "with " + a.FlippedTo + ":"}
+		switch a.Status {
+		case study.Unreachable:
+			checked = cell{Text: "plays no part here"}
+		case study.Varied:
+			checked = cell{Text: "the variants differ in it"}
+		case study.Unchecked:
+			checked = cell{Text: "no"}
+		default:
+		}
+		t.Rows = append(t.Rows, []cell{{Text: a.Key}, {Text: a.Value}, checked, {Text: a.Meaning}})
+	}
+	return t
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/report/phrase"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+// headline lists the metrics that answer the main question.
+var headline = []metric.ID{metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare, metric.SkewMean}
+
+// A view looks things up in one scenario's result.
+type view struct {
+	*study.Scenario
+	// shown is the variants that tables list.
+	shown       []*study.Variant
+	comparisons map[[2]string]*study.Comparison // by variant and metric
+}
+
+func newView(s *study.Scenario, maxRows int) *view {
+	v := &view{Scenario: s, comparisons: map[[2]string]*study.Comparison{}}
+	for i, variant := range s.Variants {
+		if i < maxRows || variant.Name == s.Cheapest {
+			v.shown = append(v.shown, variant)
+		}
+	}
+	for i, c := range s.Comparisons {
+		v.comparisons[[2]string{c.Variant, c.Metric}] = &s.Comparisons[i]
+	}
+	return v
+}
+
+func (v *view) comparison(variant *study.Variant, id metric.ID) *study.Comparison {
+	return v.comparisons[[2]string{variant.Name, id.String()}]
+}
+
+func (v *view) any(test func(*study.Variant) bool) bool { return slices.ContainsFunc(v.Variants, test) }
+
+// names returns those of the variants that pass test.
+func (v *view) names(test func(*study.Variant) bool) (names []string) {
+	for _, variant := range v.Variants {
+		if test(variant) {
+			names = append(names, variant.Name)
+		}
+	}
+	return names
+}
+
+func (v *view) exact() bool { return !v.any(func(x *study.Variant) bool { return !x.Exact }) }
+
+func (v *view) hasExpectations() bool {
+	return v.any(func(x *study.Variant) bool { return len(x.Expectations) > 0 })
+}
+
+// worstVerdict returns that of a scenario that did not pass.
+func (v *view) worstVerdict() study.Verdict {
+	with := func(verdict study.Verdict) bool {
+		return v.any(func(x *study.Variant) bool { return x.Verdict() == verdict })
+	}
+	if !with(study.Fail) || v.Sweep != nil && with(study.Unresolved) {
+		return study.Unresolved
+	}
+	return study.Fail
+}
+
+// mean returns a metric's mean in a variant, or 0 if it was not measured.
+func mean(variant *study.Variant, id metric.ID) float64 {
+	s, _ := variant.Metric(id)
+	return s.Mean
+}
+
+// measured returns those of ids that some variant has a value for, each once.
+func (v *view) measured(ids ...metric.ID) (kept []metric.ID) {
+	for _, id := range ids {
+		if !slices.Contains(kept, id) && v.any(func(x *study.Variant) bool { _, ok := x.Metric(id); return ok }) {
+			kept = append(kept, id)
+		}
+	}
+	return kept
+}
+
+// extremes returns the variants with the lowest and highest mean of a metric, or nils.
+func (v *view) extremes(id metric.ID) (lowest, highest *study.Variant) {
+	for _, x := range v.Variants {
+		if _, ok := x.Metric(id); !ok {
+			continue
+		}
+		if lowest == nil || mean(x, id) < mean(lowest, id) {
+			lowest = x
+		}
+		if highest == nil || mean(x, id) > mean(highest, id) {
+			highest = x
+		}
+	}
+	return lowest, highest
+}
+
+// peak returns the highest mean of a metric over the variants.
+func (v *view) peak(id metric.ID) float64 {
+	if _, highest := v.extremes(id); highest != nil {
+		return mean(highest, id)
+	}
+	return 0
+}
+
+// span writes the range of a metric's mean over the variants.
+func (v *view) span(id metric.ID) string {
+	lowest, highest := v.extremes(id)
+	if lowest == nil {
+		return "-"
+	}
+	style := phrase.StyleOver(id, lowest, highest)
+	low, high := style.Value(mean(lowest, id)), style.Value(mean(highest, id))
+	if low == high {
+		return low
+	}
+	return low + " to " + high
+}
+
+// wide reports whether there are too many variants to give each a column.
+func (v *view) wide() bool { return v.Sweep != nil || len(v.Variants) > 6 }
+
+// metrics returns those worth a place in the table of results.
+func (v *view) metrics() []metric.ID {
+	if v.wide() {
+		if v.Sweep != nil && v.hasExpectations() {
+			return v.measured(metric.AllocationSuccess, metric.DemandServed, v.PriceMetric())
+		}
+		return v.measured(metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare)
+	}
+	ids := []metric.ID{metric.AllocationSuccess, metric.DemandServed}
+	when := func(condition bool, more ...metric.ID) {
+		if condition {
+			ids = append(ids, more...)
+		}
+	}
+	when(v.peak(metric.HoursOverloaded) > 0, metric.DemandServedMin, metric.LongestOverload)
+	when(v.measured(metric.DemandServed) == nil && v.peak(metric.HoursBelowTarget) > 0, metric.HoursBelowTarget)
+	when(true, metric.LargestZoneShare, metric.SkewMean, metric.TimeBalanced)
+	when(v.any(func(x *study.Variant) bool { return x.Rebalance }), metric.Rebalances)
+	when(v.peak(metric.ScaleReversals) >= v.peak(metric.ScaleOperations)/4 && v.peak(metric.ScaleReversals) >= 1, metric.ScaleReversals)
+	return v.measured(append(ids, metric.Cost, metric.VCPUsPeak)...)
+}
