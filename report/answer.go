@@ -185,6 +185,9 @@ func (v *view) changes(x, baseline *study.Variant, ids ...metric.ID) (gains, los
 // fromTo writes two values with just enough digits to tell them apart.
 func fromTo(id metric.ID, from, to float64) string {
 	style := phrase.StyleFor(id, study.Interval{Mean: from}, study.Interval{Mean: to})
+	if style.Unit != metric.Share {
+		style = phrase.StyleFor(id, study.Interval{Mean: max(from, to)})
+	}
 	for style.Value(from) == style.Value(to) && style.Decimals < 6 {
 		style.Decimals++
 	}

@@ -109,7 +109,9 @@ func (v *view) balancers() (texts []string) {
 	if len(balanced) == 0 {
 		return nil
 	}
-	byMoves := func(a, b *study.Variant) int { return cmp.Compare(mean(a, metric.Rebalances), mean(b, metric.Rebalances)) }
+	byMoves := func(a, b *study.Variant) int {
+		return cmp.Compare(mean(a, metric.Rebalances), mean(b, metric.Rebalances))
+	}
 	for _, x := range slices.Compact([]*study.Variant{slices.MinFunc(balanced, byMoves), slices.MaxFunc(balanced, byMoves)}) {
 		texts = append(texts, v.balancer(x))
 	}

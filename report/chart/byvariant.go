@@ -17,7 +17,7 @@ func rowsOf(variants []*study.Variant) (y axis, height vg.Length) {
 	for _, v := range variants {
 		names = append(names, v.Name)
 	}
-	return rows(names), 32 * max(1.5, vg.Length(len(names)))
+	return rows(names), max(32*vg.Length(len(names)), min(48*vg.Length(len(names)), 160))
 }
 
 // success uses dots and not bars, since its axis need not start at 0.
@@ -113,7 +113,7 @@ func (s *scene) spread() *Figure {
 			extent = append(extent, summary(v, id).Min, summary(v, id).Max)
 		}
 		y, rowsHeight := rowsOf(variants)
-		height = max(height, rowsHeight*0.85)
+		height = max(height, min(rowsHeight, 30*max(1.5, vg.Length(len(variants)))))
 		panels = append(panels, &panel{title: metric.Table[id].Label, x: scale(metric.Share, 6, extent...), y: y, paint: func(e *easel) {
 			for i, v := range variants {
 				m, c, row := summary(v, id), s.mark(v).colour, float64(-i)

@@ -74,10 +74,23 @@ func (e *easel) bar(c color.Color, from, to, y float64, thickness vg.Length) {
 }
 
 // shade marks spans of time over the panel's full height.
-func (e *easel) shade(c color.Color, spans []sim.Span) {
+func (e *easel) shade(c color.NRGBA, spans []sim.Span) {
 	for _, span := range spans {
-		e.bar(c, float64(span[0]), float64(span[1]), (e.panel.y.min+e.panel.y.max)/2, e.Max.Y-e.Min.Y)
+		from, to, shown := float64(span[0]), float64(span[1]), c
+		if e.toX(to)-e.toX(from) < 1.5 {
+			shown.A *= 2 // a sliver needs more ink to be seen
+		}
+		e.bar(shown, from, to, (e.panel.y.min+e.panel.y.max)/2, e.Max.Y-e.Min.Y)
 	}
+}
+
+// trace draws a series over time. A dense one gets a fine line, which hides less.
+func (e *easel) trace(c color.Color, s sim.Series, end engine.Seconds) {
+	width := vg.Length(1.4)
+	if vg.Length(len(s.At)) > 1.5*(e.Max.X-e.Min.X) {
+		width = 0.4
+	}
+	e.line(pen(c, width, false), steps(s, end)...)
 }
 
 func (m mark) draw(c *draw.Canvas, at vg.Point) {

@@ -76,7 +76,7 @@ func (f *Figure) header(c *draw.Canvas) (height vg.Length) {
 		}
 		x += width + 16
 	}
-	return height + 10
+	return height + 13
 }
 
 func (l legendEntry) draw(c *draw.Canvas, at vg.Point, label string) {

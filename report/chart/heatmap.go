@@ -19,12 +19,12 @@ func (s *scene) heatMap(part *slice) *Figure {
 	height := min(max(24*vg.Length(len(y.ticks)), mutedText.Width(y.label)), 320)
 	x, y = x.thinned(innerWidth-160, mutedText.Width), y.thinned(height, func(string) vg.Length { return 10 })
 	f := &Figure{
-		Name: "sweep", Title: "The sweep over " + s.Sweep[0].Key + " and " + s.Sweep[1].Key, rowHeight: height, subtitle: s.subtitle("Each cell is one combination."),
+		Name: "sweep", Title: "The sweep over " + s.Sweep[0].Key + " and " + s.Sweep[1].Key, rowHeight: height, subtitle: s.subtitle("One cell for each combination."),
 		Reading: "Darker is higher, on the scale that each panel's title gives. A combination passes only if no panel marks its cell.",
 	}
 	if len(s.Variants[0].Expectations) > 0 {
 		f.legend = []legendEntry{{label: "fails", area: verdictColours[study.Fail]}, {label: "unresolved", area: verdictColours[study.Unresolved]}}
-		f.subtitle += " A corner flag marks a cell that does not pass."
+		f.subtitle += " Flagged cells do not pass."
 	}
 	f.addLegend(s.Cheapest != "", legendEntry{label: "outlined, the cheapest that passes: " + s.Cheapest, line: ink})
 	var panels []*panel

@@ -19,7 +19,7 @@ func (s *scene) timeAxis(columns int) axis {
 }
 
 // timelineHeight returns the height of each of so many rows of panels.
-func timelineHeight(rows int) vg.Length { return max(70, 150/vg.Length(rows)) }
+func timelineHeight(rows int) vg.Length { return max(78, 170/vg.Length(rows)) }
 
 func (s *scene) imbalance() *Figure {
 	highest, columns := 0, 1
@@ -121,7 +121,7 @@ func (s *scene) zonesOf(v *study.Variant, name string, y axis) *Figure {
 				}
 				e.shade(stockoutShade, zone.Stockouts)
 				e.shade(outageShade, zone.Outages)
-				e.line(pen(colour, 1.4, false), steps(zone.Instances, s.Duration)...)
+				e.trace(colour, zone.Instances, s.Duration)
 			}})
 		}
 	}
@@ -177,7 +177,7 @@ func (s *scene) demand() *Figure {
 			panels = append(panels, &panel{title: v.Name + run.name, x: s.timeAxis(columns), y: scale(metric.Number, 4, 0, highest), paint: func(e *easel) {
 				e.area(translucent(rule, 0.55), steps(run.Demand, s.Duration))
 				e.shade(outageShade, run.Overloads)
-				e.line(pen(s.mark(v).colour, 1.4, false), steps(run.Serves, s.Duration)...)
+				e.trace(s.mark(v).colour, run.Serves, s.Duration)
 			}})
 		}
 	}

@@ -52,8 +52,21 @@ var (
 	zoneColours   = []color.NRGBA{rgb(0x332288), rgb(0x117733), rgb(0x882255), rgb(0x225555), rgb(0x666633), rgb(0xaa4499), rgb(0x004488), rgb(0x663333)}
 	reasonColours = []color.NRGBA{rgb(0x88ccee), rgb(0x332288), rgb(0xddcc77), rgb(0xcc6677), rgb(0x44aa99), rgb(0x882255), rgb(0x999999)}
 
-	shapes = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}}
+	shapes = []draw.GlyphDrawer{draw.CircleGlyph{}, polygon{4, 45}, polygon{3, 90}, polygon{4, 0}, polygon{3, 270}}
 )
+
+// A polygon is a filled regular glyph, with its first corner at so many degrees.
+type polygon struct{ corners, degrees float64 }
+
+// DrawGlyph implements [draw.GlyphDrawer].
+func (p polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	var outline []vg.Point
+	for i := 0.0; i < p.corners; i++ {
+		sin, cos := math.Sincos(2 * math.Pi * (p.degrees/360 + i/p.corners))
+		outline = append(outline, at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(1.25*style.Radius)))
+	}
+	c.FillPolygon(style.Color, outline)
+}
 
 // A mark is how a variant is drawn. Its shape tells it apart in grey print too.
 type mark struct {

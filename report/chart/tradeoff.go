@@ -19,6 +19,9 @@ func (s *scene) tradeOff() *Figure {
 	}
 	// In a small sweep, shapes tell the combinations of one variant apart.
 	named := len(variants) <= len(variantColours) && (s.Sweep == nil || len(variants) <= len(shapes)*len(s.bases))
+	if !named && len(s.bases) == 1 {
+		return nil // nameless dots would add nothing to the sweep's own chart
+	}
 	marks := make([]mark, len(variants))
 	var xs, ys []float64
 	for i, v := range variants {
@@ -30,6 +33,9 @@ func (s *scene) tradeOff() *Figure {
 		}
 		left, right := ends(summary(v, across).Interval)
 		bottom, top := ends(summary(v, up).Interval)
+		if !named {
+			left, right, bottom, top = summary(v, across).Mean, summary(v, across).Mean, summary(v, up).Mean, summary(v, up).Mean
+		}
 		xs, ys = append(xs, left, right), append(ys, bottom, top)
 	}
 	if !named {

@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"slices"
+	"testing"
+)
+
+// scaleIn removes up to n VMs from pools of ids, oldest first, of which the last pool is regional.
+func scaleIn(p Policy, pools [][]int, protected []int, n int) (removed []int) {
+	for range n {
+		count, first := make([]int, len(pools)), make([]int, len(pools))
+		for i, ids := range pools {
+			count[i] = len(ids)
+			for _, id := range ids {
+				if !slices.Contains(protected, id) && (first[i] == NoVM || !p.OldestFirst) {
+					first[i] = id
+				}
+			}
+		}
+		pool := p.NextToRemove(count[:len(pools)-1], first)
+		if pool == NoZone {
+			break
+		}
+		removed = append(removed, first[pool])
+		pools[pool] = slices.DeleteFunc(pools[pool], func(id int) bool { return id == first[pool] })
+	}
+	return removed
+}
+
+func azuresExample() [][]int { return [][]int{{3, 4, 5, 10}, {2, 6, 9, 11}, {1, 7, 8}, nil} }
+
+func TestOldestVMPolicyBalancesThenTakesTheOldest(t *testing.T) {
+	same(t, "order", []int{2, 3, 1, 4, 6, 5}, scaleIn(Policy{OldestFirst: true}, azuresExample(), nil, 6))
+}
+
+func TestNewestVMPolicyBalancesThenTakesTheNewest(t *testing.T) {
+	same(t, "order", []int{11, 10, 9, 8, 5, 7}, scaleIn(Policy{}, azuresExample(), nil, 6))
+}
+
+func TestScaleInTakesRegionalVMsFirst(t *testing.T) {
+	same(t, "order", []int{2, 1, 5}, scaleIn(Policy{}, [][]int{{3, 5}, {4}, {1, 2}}, nil, 3))
+}
+
+func TestScaleInNeverTakesProtectedVMs(t *testing.T) {
+	pools := func() [][]int { return [][]int{{1, 2, 3}, {4}, nil} }
+	same(t, "best-effort", []int{1, 4}, scaleIn(Policy{}, pools(), []int{2, 3}, 4))
+	same(t, "strict", []int{1}, scaleIn(Policy{Strict: true}, pools(), []int{2, 3}, 4))
+}

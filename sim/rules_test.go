@@ -1,0 +1,181 @@
+package sim
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
+)
+
+// These are the rules that take a clock to show. The others are tested in engine.
+
+const threeZones = `
+zone = { 1 = {}, 2 = {}, 3 = {} }
+[scale_set.web]
+zones = ["1", "2", "3"]
+`
+
+// lopsided gives the balancer one move, from 1h to 1h 20m.
+const lopsided = threeZones + `
+instances = { 1 = 1, 2 = 3, 3 = 3 }
+rebalance = true
+boot = "20m"
+`
+
+func compile(t testing.TB, text string, set ...string) *Model {
+	t.Helper()
+	s, err := scenarios.Source{Path: "test.toml", Text: []byte(text)}.Load(scenarios.Options{Set: set})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return new(Compiler).Compile(s.Variants[0])
+}
+
+type outcome struct {
+	*testing.T
+	*Result
+}
+
+func play(t *testing.T, text string, set ...string) outcome {
+	t.Helper()
+	result, err := new(Runner).Run(t.Context(), compile(t, text, set...), 1, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome{t, result}
+}
+
+func (o outcome) has(id metric.ID, want float64) outcome {
+	o.Helper()
+	if got := o.Metrics[id]; !engine.Equal(got, want) && (!math.IsNaN(got) || !math.IsNaN(want)) {
+		o.Errorf("%s = %v, want %v", id, got, want)
+	}
+	return o
+}
+
+func (o outcome) ends(final ...int) {
+	o.Helper()
+	if !slices.Equal(o.Final, final) {
+		o.Errorf("ends as %v, want %v", o.Final, final)
+	}
+}
+
+func TestAMoveCreatesBeforeItDeletes(t *testing.T) {
+	play(t, `duration = "3h"`+lopsided, "vcpus=1").has(metric.Rebalances, 1).has(metric.VCPUsPeak, 8).has(metric.InstanceHours, 21+1.0/3).
+		has(metric.LongestImbalance, 80.0/60).ends(2, 2, 3, 0)
+}
+
+func TestOnlyOneVMMovesAtATime(t *testing.T) {
+	play(t, `duration = "9h"`+lopsided, "instances={1=0,2=6,3=6}", "vcpus=1").has(metric.Rebalances, 4).has(metric.VCPUsPeak, 13)
+}
+
+func TestACapacityChangeCancelsAMove(t *testing.T) {
+	play(t, `duration = "2h"`+lopsided, `event=[{at="70m",scale_by=1}]`).has(metric.RebalancesCancelled, 1).has(metric.Rebalances, 0).ends(2, 3, 3, 0)
+}
+
+func TestAnAutoscaleScaleInWaitsForTheMove(t *testing.T) {
+	play(t, `duration = "2h"`+lopsided, "serves=100", `demand.steps={0m=400,65m=100,67m=400}`,
+		`autoscale={min=6,max=9,rules=[{condition="cpu < 20 last 1m",scale="in 1"}]}`).
+		has(metric.Rebalances, 1).has(metric.RebalancesCancelled, 0).has(metric.InstanceHours, 7+8.0/3+6*2.0/3).ends(2, 2, 2, 0)
+}
+
+func TestAnUpgradeKeepsTheBalancerAway(t *testing.T) {
+	o := play(t, `duration = "6h"`+lopsided, `event=[{at="30m",upgrade="2h"}]`).has(metric.Rebalances, 1)
+	if got := o.Waited[engine.WaitRecentOperation]; got != 210*engine.Minute {
+		t.Errorf("waited %v seconds, want 3.5 hours", got)
+	}
+}
+
+func TestAMoveWhoseNewVMStaysUnhealthyIsRolledBack(t *testing.T) {
+	play(t, `duration = "3h"`+lopsided, `failure.bad={kind="bad-image",at="0s"}`).has(metric.RebalancesRolledBack, 1).ends(1, 3, 3, 0)
+}
+
+func TestAMoveIsJudgedEvenIfAnOutageStopsItsNewVM(t *testing.T) {
+	play(t, `duration = "3h"`+lopsided, `failure.cut={kind="zone-outage",zone=1,at="70m"}`).has(metric.RebalancesRolledBack, 1)
+}
+
+func TestTheBalancerTurnsRepairsOnUnlessTheyAreSet(t *testing.T) {
+	const fail = `event=[{at="15m",fail=1}]`
+	play(t, `duration = "30m"`+lopsided, fail).has(metric.Repairs, 1)
+	play(t, `duration = "30m"`+lopsided, fail, "repairs=false").has(metric.Repairs, 0)
+}
+
+func TestRepairsGoInBatches(t *testing.T) {
+	play(t, `duration = "50m"`+threeZones, "instances=60", "repairs=true", "boot=20m", `event=[{at="20m",fail=20}]`).has(metric.Repairs, 6)
+}
+
+func TestNothingRetriesAFailedInstance(t *testing.T) {
+	short := []string{"zones=[1]", "instances=5", "zone.1.capacity={steps={0m=3,10m=9}}"}
+	play(t, `duration = "1h"`+threeZones, short...).has(metric.EventualSuccess, 0.6).has(metric.HoursBelowTarget, 1)
+	play(t, `duration = "1h"`+threeZones, append(short, "retry=15m")...).has(metric.AllocationSuccess, 0.6).
+		has(metric.EventualSuccess, 1).has(metric.HoursBelowTarget, 0.25).has(metric.ScaleOperations, 0)
+}
+
+func TestFailedVMsThatAreKeptStandInForNewOnes(t *testing.T) {
+	play(t, `duration = "1h"`+threeZones, "zones=[1]", "instances=5", "zone.1.capacity={steps={0m=3,10m=9}}",
+		"assume.failed_instances=kept", `event=[{at="20m",scale_to=6}]`).ends(4, 0, 0, 0)
+}
+
+func TestDeallocatedVMsUseQuotaButNoHardware(t *testing.T) {
+	play(t, `duration = "2h"`+threeZones, "instances=3", "vcpus=2", "quota_vcpus=6", "price_per_hour=1",
+		`event=[{at="1h",deallocate=1},{at="1h",stop=1},{at="90m",scale_by=1}]`).has(metric.Failed, 1).has(metric.Cost, 5)
+}
+
+func TestVMsLostToAnOutageStayAndBootAgain(t *testing.T) {
+	play(t, `duration = "2h"`+threeZones, "instances=6", "serves=100", "demand=600", `failure.cut={kind="zone-outage",zone="fullest",at="30m",lasts="27m"}`).
+		has(metric.HoursOverloaded, 0.5).has(metric.DemandServedMin, 4.0/6).has(metric.DemandServed, 1-0.25/3).ends(2, 2, 2, 0)
+}
+
+func TestAnUpdateMovesNoExistingVM(t *testing.T) {
+	play(t, `duration = "1h"`+threeZones, "zones=regional", "instances=4", `event=[{at="5m",update={zones="auto"}},{at="9m",scale_by=3}]`).ends(1, 1, 1, 4)
+}
+
+func TestNewVMsTakeTheLatestModel(t *testing.T) {
+	play(t, `duration = "2h"`+threeZones, "instances=1", "price_per_hour=1", `event=[{at="1h",update={price_per_hour=10}},{at="1h",scale_by=1}]`).has(metric.Cost, 12)
+}
+
+func TestScalingDoesNotResetAWindow(t *testing.T) {
+	play(t, `duration = "40m"`+threeZones, "instances=3", "serves=100", "demand.steps={0m=0,10m=900,11m=0}",
+		`autoscale={min=1,max=50,rules=[{condition="demand > 500 max 20m",scale="out 1"}]}`).has(metric.ScaleOperations, 4)
+}
+
+func TestSetsShareAZonesRoomInNameOrder(t *testing.T) {
+	play(t, `duration = "1h"`+threeZones, "scale_set.api.zones=[1]", "zones=[1]", "instances=4", "zone.1.capacity=6").ends(4, 0, 0, 0, 2, 0, 0, 0)
+}
+
+func TestAMetricWithNothingToMeasureIsAbsent(t *testing.T) {
+	o := play(t, `duration = "1h"`+threeZones)
+	for _, id := range []metric.ID{metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare, metric.Cost, metric.VCPUsPeak} {
+		o.has(id, math.NaN())
+	}
+}
+
+func TestTheDailyCurveFollowsDaylightSaving(t *testing.T) {
+	m := compile(t, `duration = "3d"`+threeZones, "serves=1", "time_zone=W. Europe Standard Time", "start=2024-03-30", `demand={level=10,daily_swing=0.5,weekend=0.1}`)
+	c := cursor{at: m.demand.at, values: m.demand.base}
+	for _, want := range []struct {
+		hour  engine.Seconds
+		value float64
+	}{{14, 1.5}, {37, 1.5}, {61, 15}} {
+		if c.seek(want.hour * engine.Hour); !engine.Equal(c.values[c.i], want.value) {
+			t.Errorf("demand at hour %d = %v, want %v", want.hour, c.values[c.i], want.value)
+		}
+	}
+}
+
+func TestARepeatingTraceWrapsBothWays(t *testing.T) {
+	s, err := scenarios.Source{
+		Text:   []byte(`duration = "4h"` + "\nstart = 2023-12-31T23:30:00" + threeZones + "serves = 1\n[demand]\ntrace = 't'\nrepeat = true\nscale = 2"),
+		Traces: map[string][]byte{"t": []byte("2024-01-01 00:00,1\n2024-01-01 01:00,2\n2024-01-01 02:00,3")},
+	}.Load(scenarios.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := new(Compiler).Compile(s.Variants[0]).demand
+	if !slices.Equal(c.at, []int32{0, 1800, 5400, 9000, 12600, 14400}) || !slices.Equal(c.base, []float64{6, 2, 4, 6, 2}) {
+		t.Errorf("got %v at %v", c.base, c.at)
+	}
+}

@@ -1,0 +1,101 @@
+package study
+
+import (
+	"testing"
+
+	"github.com/zonesim/zonesim/scenarios"
+)
+
+// A claimant checks what an example's comments say.
+type claimant struct {
+	*testing.T
+	*Scenario
+}
+
+func (c claimant) mean(variant, metric string) float64 {
+	return c.Variant(variant).Metrics[metric].Mean
+}
+
+func (c claimant) that(claim string, holds bool) {
+	c.Helper()
+	if !holds {
+		c.Errorf("it is not so that %s", claim)
+	}
+}
+
+func (c claimant) ends(variant string, one, two, three, regional float64) {
+	c.Helper()
+	same(c.T, map[string]float64{"1": one, "2": two, "3": three, "regional": regional}, c.Variant(variant).Final["web"])
+}
+
+var claims = map[string]func(c claimant){
+	"shortage": func(c claimant) {
+		c.that("best-effort serves nearly all", c.mean("best-effort", "demand_served") > 0.9999)
+		c.that("best-effort leans on two zones", c.mean("best-effort", "largest_zone_share") > c.mean("strict", "largest_zone_share")+0.03)
+		c.that("strict stays even", c.mean("strict", "time_balanced") == 1)
+		c.that("strict fails what would have fitted", c.Variant("strict").FailedByReason["strict_balance"] > 10)
+		c.that("strict falls short", c.mean("strict", "demand_served_min") < 0.95)
+		c.that("rebalance moves VMs back", c.mean("rebalance", "skew_mean") < 0.6*c.mean("best-effort", "skew_mean"))
+		c.that("rebalance serves as best-effort does", c.mean("rebalance", "demand_served") > 0.9999)
+	},
+	"placement": func(c claimant) {
+		c.ends("even", 34, 33, 33, 0)
+		c.ends("half-cap", 50, 30, 0, 0)
+		c.ends("higher-cap", 85, 10, 0, 0)
+		c.that("20 and 5 fail", c.mean("half-cap", "failed") == 20 && c.mean("higher-cap", "failed") == 5)
+	},
+	"zone-loss": func(c claimant) {
+		worst := c.mean("lean", "demand_served_min")
+		c.that("lean is about a tenth short", worst > 0.85 && worst < 0.93)
+		c.that("headroom never falls short", c.mean("headroom", "hours_overloaded") == 0)
+		c.that("headroom costs more", c.mean("headroom", "cost") > 1.3*c.mean("lean", "cost"))
+	},
+	"smallest-fleet": func(c claimant) {
+		c.that("110 is the cheapest", c.Cheapest == "base, autoscale.min=110")
+	},
+	"starved-balancer": func(c claimant) {
+		c.that("busy hardly moves a VM", c.mean("busy", "rebalances") < 1)
+		c.that("busy waits for operations", c.Variant("busy").BalancerWait["recent_operation"] > 12)
+		c.that("scaling evens busy out", c.Variant("busy").Final["web"]["3"] > 90)
+		c.that("calm moves many more", c.mean("calm", "rebalances") > 50)
+	},
+	"flapping": func(c claimant) {
+		c.that("tight reverses many times a day", c.mean("tight", "scale_reversals") > 3*20)
+		c.that("wide almost never does", c.mean("wide", "scale_reversals") < 0.1)
+		c.that("wide runs more VMs", c.mean("wide", "instance_hours") > c.mean("tight", "instance_hours"))
+	},
+	"quota": func(c claimant) {
+		c.that("the need is under 700", c.Variant("unlimited").Metrics["vcpus_peak"].Max < 700)
+		same(c.T, c.Variant("unlimited").Metrics, c.Variant("quota-700").Metrics)
+		c.that("520 refuses scale-outs", c.Variant("quota-520").FailedByReason["quota"] > 100)
+	},
+	"layouts": func(c claimant) {
+		c.that("fixed and automatic fail nothing", c.mean("fixed", "failed")+c.mean("automatic", "failed") == 0)
+		c.that("a set in zone 3 fails", c.mean("set-per-zone", "hours_below_target") > 12)
+		c.that("demand is still served", c.mean("set-per-zone", "demand_served") > 0.9999)
+	},
+	"migration": func(c claimant) {
+		c.ends("update-only", 0, 0, 0, 30)
+		c.ends("surge", 10, 10, 10, 0)
+		c.that("the surge doubles the quota", c.mean("surge", "vcpus_peak") == 2*c.mean("update-only", "vcpus_peak"))
+	},
+	"fourth-zone": func(c claimant) {
+		c.that("three zones fail what a fourth could take", c.Variant("three-zones").FailedByReason["zone_count"] > 15)
+		c.that("the other two place nearly all", min(c.mean("may-expand", "allocation_success"), c.mean("four-zones", "allocation_success")) > 0.99)
+		c.that("four zones are the least concentrated", c.mean("four-zones", "largest_zone_share") < c.mean("may-expand", "largest_zone_share")-0.05)
+	},
+}
+
+func TestExamplesBearOutTheirComments(t *testing.T) {
+	for _, name := range scenarios.ExampleNames() {
+		t.Run(name, func(t *testing.T) {
+			s, err := scenarios.Load(scenarios.ExamplePrefix+name, scenarios.Options{})
+			if err != nil || len(s.Warnings) > 0 || claims[name] == nil {
+				t.Fatalf("the example must load cleanly and have claims to check: %v", err)
+			}
+			c := claimant{t, run(t, Options{}, s)}
+			c.that("it passes", c.Passed())
+			claims[name](c)
+		})
+	}
+}
