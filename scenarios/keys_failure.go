@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 )
@@ -45,6 +46,10 @@ var failureZones = kind[Failure]{
 			return Failure{Zones: r.doc.AllZones(), Pick: AnyZone}
 		case n.is("fullest"):
 			return Failure{Zones: r.doc.AllZones(), Pick: FullestZone}
+		}
+		if pick := closest(n.label(), []string{"any", "all", "fullest"}); pick != "" && !slices.Contains(r.doc.ZoneNames(r.doc.AllZones()), n.label()) {
+			r.fail(n, fmt.Sprintf("did you mean %q?", pick), "there is no zone %s", describe(n))
+			return Failure{}
 		}
 		return Failure{Zones: engine.Only(zoneName.read(r, n))}
 	},

@@ -47,7 +47,7 @@ func Load(name string, options Options) (*Scenario, error) {
 	var err error
 	if example, ok := strings.CutPrefix(name, ExamplePrefix); ok {
 		text, err = ExampleText(example)
-	} else if text, err = readAtMost(name, MaxBytes); err != nil {
+	} else if text, err = ReadAtMost(name, MaxBytes); err != nil {
 		err = Problems{{File: name, Message: err.Error(), Help: openHelp(name, err)}}
 	}
 	if err != nil {
@@ -139,7 +139,7 @@ func (s *Source) readTrace(path string) ([]byte, error) {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(filepath.Dir(s.Path), file)
 	}
-	data, err := readAtMost(file, trace.MaxBytes)
+	data, err := ReadAtMost(file, trace.MaxBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
@@ -147,9 +147,9 @@ func (s *Source) readTrace(path string) ([]byte, error) {
 	return data, nil
 }
 
-// readAtMost reads a file, but refuses one past limit without reading it. Its
+// ReadAtMost reads a file, but refuses one past limit without reading it. Its
 // errors leave the path to the caller.
-func readAtMost(path string, limit int64) (data []byte, err error) {
+func ReadAtMost(path string, limit int64) (data []byte, err error) {
 	defer func() {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err

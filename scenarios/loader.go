@@ -133,6 +133,12 @@ func syntaxHelp(file, line, message string) string {
 		return "this looks like JSON; zonesim import turns Azure's JSON into a scenario"
 	case strings.ContainsAny(line, "“”‘’"):
 		return `replace the curly quotes by straight ones: "`
+	case strings.Contains(line, "\u00a0"):
+		return "this line has a no-break space, as text copied from a page does; type a plain space instead"
+	case strings.HasPrefix(line, "```"):
+		return "remove the lines of backticks, which are Markdown"
+	case strings.Contains(line, "\r"):
+		return "save the file with LF or CRLF line endings"
 	case strings.Contains(message, "already"):
 		return "a key or [table] can be written only once; a list such as [[event]] takes two brackets"
 	case strings.Contains(line, `\`):

@@ -31,7 +31,7 @@ func (r *reader) override(root, overrides *node) *node {
 	// Keys for every set go first, so that those for one set win.
 	sets := slices.Clone(root.get("scale_set").keys())
 	for _, written := range added {
-		if name, _ := splitKey(root.get("scale_set"), written, overrides); !slices.Contains(sets, name) {
+		if name, _ := splitName(root.get("scale_set"), written, overrides, documentShape.child("scale_set")); !slices.Contains(sets, name) {
 			sets = append(sets, name)
 		}
 	}
@@ -74,6 +74,18 @@ func splitKey(base *node, key string, value *node) (string, *node) {
 	return first, single(rest, value)
 }
 
+// splitName is splitKey for a table of shape s. Among the user's own names, a
+// new one with dots in it is a path only if a known key follows its first dot.
+func splitName(base *node, key string, value *node, s *shape) (string, *node) {
+	first, rest := splitKey(base, key, value)
+	if s.each != nil && base.get(first) == nil && first != key && value.table() != nil {
+		if next, _ := splitKey(nil, rest.keys()[0], value); s.each.child(next) == nil {
+			return key, value
+		}
+	}
+	return first, rest
+}
+
 // entryNames returns the keys of a table, or the names of a list's entries.
 func entryNames(n *node) []string {
 	names := n.keys()
@@ -107,7 +119,7 @@ func (r *reader) merge(base, change *node, s *shape, path string) *node {
 		dropOldBase(t, change)
 	}
 	for _, written := range change.keys() {
-		key, value := splitKey(merged, written, change.get(written))
+		key, value := splitName(merged, written, change.get(written), s)
 		switch known := s.child(key); {
 		case !value.is(unset) || known == nil:
 			t.set(key, r.merge(t.items[key], value, known, path+"."+key))

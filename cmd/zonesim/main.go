@@ -97,7 +97,7 @@ failure; 130 interrupted.`,
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(compareCommand(), runCommand(), explainCommand(), checkCommand(), examplesCommand(),
-		reportCommand(), mergeCommand(), schemaCommand())
+		importCommand(), reportCommand(), mergeCommand(), schemaCommand())
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
 	addExamples(root)

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ func parseCSV(data []byte, options Options) (*Series, error) {
 		}
 	}
 	if best.rows == 0 {
-		return nil, errorAt(0, "save it as CSV in UTF-8, with rows such as 2024-01-01 08:00,1500", "no row has a timestamp and a value")
+		return nil, noData(data)
 	}
 	column, err := best.valueColumn(data, options.Column)
 	if err != nil {
@@ -60,6 +61,22 @@ func parseCSV(data []byte, options Options) (*Series, error) {
 		return nil, err
 	}
 	return assemble(points, 0)
+}
+
+var serialDate = regexp.MustCompile(`(?m)^"?([345][0-9]{4}([.,][0-9]+)?)"?[,;\t]`)
+
+// noData says why no row could be read.
+func noData(data []byte) error {
+	const rows = "rows should look like 2024-01-01 08:00,1500"
+	switch serial := serialDate.FindSubmatch(data[:min(len(data), 4096)]); {
+	case len(bytes.TrimSpace(data)) == 0:
+		return errorAt(0, rows, "the file is empty")
+	case bytes.HasPrefix(data, []byte("PK")):
+		return errorAt(0, "save it as CSV", "this is a workbook or an archive")
+	case serial != nil:
+		return errorAt(0, "format that column as dates and save it again", "%s looks like a spreadsheet's serial date, and is not a timestamp", serial[1])
+	}
+	return errorAt(0, rows, "no row has both a timestamp and a value")
 }
 
 func tooManyRows() error {

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/azure"
+)
+
+func importCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Print a scenario made from Azure's own JSON",
+		Long: `Import reads scale sets, AKS node pools, instance lists, autoscale settings and VM sizes, from
+the az CLI, REST, ARM templates or terraform show -json. It knows each file by its content.
+With no file, or with -, it reads standard input.`,
+		Example: `  az vmss show -g shop -n web | zonesim import > web.toml
+  zonesim import vmss.json instances.json autoscale.json skus.json > web.toml`,
+		RunE: func(c *cobra.Command, names []string) error {
+			if len(names) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+				return usageError("import needs files, or JSON on standard input")
+			} else if len(names) == 0 {
+				names = []string{"-"}
+			}
+			var files []azure.File
+			for _, name := range names {
+				f, err := readImport(c, name)
+				if err != nil {
+					return scenarios.Problems{{File: f.Name, Message: err.Error(), Help: "give JSON files that the az CLI or Terraform wrote"}}
+				}
+				files = append(files, f)
+			}
+			text, err := azure.Import(files...)
+			if err == nil {
+				_, err = c.OutOrStdout().Write(text)
+			}
+			return err
+		},
+	}
+}
+
+func readImport(c *cobra.Command, name string) (f azure.File, err error) {
+	if f.Name = name; name == "-" {
+		f.Name = "standard input"
+		f.Data, err = io.ReadAll(io.LimitReader(c.InOrStdin(), azure.MaxBytes+1))
+	} else {
+		f.Data, err = scenarios.ReadAtMost(name, azure.MaxBytes)
+	}
+	return f, err
+}

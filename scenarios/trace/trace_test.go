@@ -1,0 +1,142 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	march13 = 1710288000
+	clean   = "timestamp,value\n2024-03-13 00:00:00,1200.5\n2024-03-13 12:00:00,30\n2024-03-14 00:00:00,1000000\n"
+)
+
+func parse(text string, options Options) (*Series, error) {
+	options.Location = cmp.Or(options.Location, time.UTC)
+	return Parse([]byte(text), options)
+}
+
+func metrics(points string) string {
+	return `{"interval": "12:00:00", "value": [{"name": {"value": "Requests"}, "timeseries": [{"data": [` + points + `]}]}]}`
+}
+
+func TestFilesAsPeopleSaveThemReadLikeACleanOne(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
+	for name, text := range map[string]string{
+		"clean":            clean,
+		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16 with tabs": utf16,
+		"no header":        strings.TrimSpace(strings.TrimPrefix(clean, "timestamp,value\n")),
+		"titles and total": "Load report\nExported,2024-04-01\n\n" + clean + ",\nTotal,1001230.5\n",
+		"German":           "sep=;\nZeit;Wert\n13.03.2024 00:00;1.200,5\n13.03.2024 12:00;30\n14.03.2024 00:00;1.000.000",
+		"French":           "date;valeur\n13/03/2024 00:00;1\u202f200,5\n13/03/2024 12:00;30\n14/03/2024 00:00;1 000 000",
+		"American":         "When,Load\n3/13/2024,\"1,200.5\"\n3/13/2024 12:00 PM,30\n3/14/2024 12:00 AM,\"1,000,000\"",
+		"newest first":     "v,t\n1e6,2024-03-14T01:00:00+01:00\n30,2024-03-13T12:00:00Z\n1200.5,2024-03-13T00:00:00.000Z",
+		"epoch":            "t,v\n1710288000,1200.5\n1710331200000,30\n1710374400.0,1000000",
+		"date and time":    "day,time,host,v\n13-Mar-2024,00:00,a,1200.5\n13-Mar-2024,12:00,a,30\n14-Mar-2024,00:00,a,1000000",
+		"gaps and repeats": clean + "\ntimestamp,value\n2024-03-14 00:00:00,1000000\n2024-03-14 12:00:00,\n2024-03-15 00:00:00,N/A",
+		"Azure metrics": metrics(`{"timeStamp": "2024-03-13T00:00:00+00:00", "total": 1200.5, "average": null}, {"timeStamp": "2024-03-13T06:00:00Z"},
+			{"timeStamp": "2024-03-13T12:00:00Z", "total": 30}, {"timeStamp": "2024-03-14T00:00:00Z", "total": 1e6}`),
+	} {
+		s, err := parse(text, Options{})
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if !slices.Equal(s.Unix, []int64{march13, march13 + 43200, march13 + 86400}) || !slices.Equal(s.Values, []float64{1200.5, 30, 1e6}) || s.Interval != 43200 {
+			t.Errorf("%s: got %+v", name, s)
+		}
+	}
+}
+
+func TestWhatIsAmbiguousNamesTheKeyThatSettlesIt(t *testing.T) {
+	for key, c := range map[string]struct {
+		text    string
+		options Options
+		want    string
+	}{
+		"date_order": {"03/04/2024,1\n04/04/2024,2", Options{DateOrder: DayFirst}, "[1 2] 86400"},
+		"decimal":    {"2024-01-01;1,234\n2024-01-02;2,500", Options{Decimal: '.'}, "[1234 2500] 86400"},
+		"column":     {"t,in,out\n2024-01-01,1,2\n2024-01-02,3,4", Options{Column: "Out"}, "[2 4] 86400"},
+	} {
+		if _, err := parse(c.text, Options{}); err == nil || !strings.Contains(helpOf(err), key) {
+			t.Errorf("%s: got %v", key, err)
+		}
+		if s, err := parse(c.text, c.options); err != nil || fmt.Sprint(s.Values, s.Interval) != c.want {
+			t.Errorf("%s: got %v, %v", key, s, err)
+		}
+	}
+}
+
+func helpOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return fmt.Sprint(e.Line, " ", e.Problem, " ", e.Help)
+	}
+	return ""
+}
+
+func TestBadTracesNameTheLineAndTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                       "the file is empty",
+		"t,v\n45292.5,3":                         "serial date",
+		"v\n3":                                   "no row has both",
+		clean + "2024-03-15,many":                `5 "many" is not a number`,
+		clean + "2024-03-15,inf":                 `5 "inf" is not a number`,
+		clean + "2024-03-15,-4":                  "5 the value -4",
+		clean + "2024-02-30,4":                   `5 "2024-02-30" is not a timestamp`,
+		clean + "oops,3\n2024-03-15,4":           `5 "oops" is not a timestamp`,
+		clean + "2024-03-15,1,5":                 "5 this row has more cells",
+		clean + "2024-03-14,4":                   "has two values",
+		"t,v\n2024-03-14,4":                      "at least two values",
+		metrics(""):                              "every timeseries is empty",
+		metrics(`{"timeStamp": "2024-03-13"}`):   "no value for any of them",
+		`{"name": "web", "sku": {"capacity":1}}`: "not the JSON of az monitor metrics list",
+	} {
+		if _, err := parse(text, Options{}); !strings.Contains(helpOf(err), want) {
+			t.Errorf("%q: got %q, want %q", text, helpOf(err), want)
+		}
+	}
+}
+
+func TestTheHourThatComesTwiceIsReadTwice(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := parse("2024-10-27 01:00,1\n2024-10-27 02:00,2\n2024-10-27 02:00,3\n2024-10-27 03:00,4", Options{Location: berlin})
+	if err != nil || s.End()-s.Unix[0] != 4*3600 || len(s.Values) != 4 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(clean, "")
+	f.Add("a;b;c\n1/2/24 3:04 PM;1.234,5;7\n13/2/24;2;", "b")
+	f.Add(metrics(`{"timeStamp": "2024-03-13T12:00:00Z", "total": 30, "count": 1}`), "total")
+	f.Fuzz(func(t *testing.T, text, column string) {
+		s, err := parse(text, Options{Column: column})
+		if err != nil && helpOf(err) == "" {
+			t.Fatalf("an error without help: %v", err)
+		}
+		if err == nil && (!slices.IsSorted(s.Unix) || len(s.Unix) != len(s.Values) || s.Interval <= 0 || !(slices.Min(s.Values) >= 0)) {
+			t.Fatalf("a bad series: %+v", s)
+		}
+	})
+}
+
+func BenchmarkMillionRows(b *testing.B) {
+	var text []byte
+	for i := range int64(1_000_000) {
+		text = fmt.Appendf(time.Unix(march13+60*i, 0).UTC().AppendFormat(text, time.DateTime), ",%d.5\n", i%9000)
+	}
+	for b.Loop() {
+		if _, err := Parse(text, Options{Location: time.UTC}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
