@@ -40,9 +40,9 @@ type Action struct {
 	Cause Cause
 	// To is the count to scale to. It equals Held where there is no action.
 	To int
-	// Rule is the rule whose result was taken, and Wanted is that result.
-	Rule, Wanted int
-	// Flapping is the scale-out rule that would have undone Wanted (A6).
+	// Rule is the rule whose result was taken.
+	Rule int
+	// Flapping is the scale-out rule that would have undone that result (A6).
 	Flapping int
 }
 
@@ -55,27 +55,24 @@ func (p *Profile) Decide(l *Load) Action {
 		return Action{Cause: cause, To: to, Rule: NoRule, Flapping: NoRule}
 	}
 
-	out := Action{Cause: ScaleOutRule, Rule: NoRule, Wanted: -1, Flapping: NoRule}
-	in := Action{Cause: ScaleInRules, Rule: NoRule, Wanted: -1, Flapping: NoRule}
-	allIn := true
+	type choice struct{ rule, result int }
+	out, in, allIn := choice{NoRule, -1}, choice{NoRule, -1}, true
 	for i := range p.Rules {
-		r, side := &p.Rules[i], &in
-		if r.Out {
-			side = &out
-		}
+		r := &p.Rules[i]
 		if l.SinceAction < r.Cooldown || !r.Holds(l.Readings[i], l.Held) {
 			allIn = allIn && r.Out
-		} else if result := p.result(r, l.Held); result > side.Wanted {
-			side.Rule, side.Wanted = i, result
+		} else if result := p.Result(r, l.Held); r.Out && result > out.result {
+			out = choice{i, result}
+		} else if !r.Out && result > in.result {
+			in = choice{i, result}
 		}
 	}
 	switch {
-	case out.Rule != NoRule:
-		out.To = max(l.Held, out.Wanted)
-		return out
-	case in.Rule != NoRule && allIn && in.Wanted < l.Held:
-		in.To, in.Flapping = p.withoutFlapping(l, in.Wanted)
-		return in
+	case out.rule != NoRule:
+		return Action{Cause: ScaleOutRule, To: max(l.Held, out.result), Rule: out.rule, Flapping: NoRule}
+	case in.rule != NoRule && allIn && in.result < l.Held:
+		to, flapping := p.withoutFlapping(l, in.result)
+		return Action{Cause: ScaleInRules, To: to, Rule: in.rule, Flapping: flapping}
 	}
 	return Action{To: l.Held, Rule: NoRule, Flapping: NoRule}
 }
@@ -97,7 +94,8 @@ func (p *Profile) forced(l *Load) (cause Cause, to int, wait Seconds) {
 	return cause, to, wait
 }
 
-func (p *Profile) result(r *Rule, held int) int {
+// Result returns the count that a rule asks for, within the bounds (A5).
+func (p *Profile) Result(r *Rule, held int) int {
 	return min(max(r.Result(held), p.Min), p.Max)
 }
 
@@ -140,7 +138,7 @@ func (p *Profile) Watch(l *Load, watched []int) (rules []int, wait Seconds) {
 	in, canShrink := NoRule, true
 	for i := range p.Rules {
 		r := &p.Rules[i]
-		result := p.result(r, l.Held)
+		result := p.Result(r, l.Held)
 		switch {
 		case !r.Out:
 			canShrink = canShrink && result < l.Held

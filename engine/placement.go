@@ -16,8 +16,9 @@ type Placement struct {
 	Refused    bool
 	RefusedFor Reason
 
-	level []int // zone counts, with what was added
-	spare []int // how many more each zone can take
+	level   []int // zone counts, with what was added
+	spare   []int // how many more each zone can take
+	storage [3][MaxZones]int
 }
 
 // A Round is one instance in each of Zones, in order, repeated Times times.
@@ -170,7 +171,7 @@ func (pl *Placement) fill(zones ZoneSet, d discipline) {
 			return
 		}
 		left := pl.Asked - pl.Placed
-		times := left / shortest.Len()
+		times := int(uint32(left) / uint32(shortest.Len()))
 		for z := range rivals.All() {
 			if shortest.Has(z) {
 				times = min(times, pl.spare[z])
@@ -209,10 +210,9 @@ func (pl *Placement) refuse(f *Fleet, why Reason) {
 // restart takes back all that was placed.
 func (pl *Placement) restart(f *Fleet) {
 	pl.Placed, pl.Rounds = 0, pl.Rounds[:0]
-	pl.Added, pl.level, pl.spare = pl.Added[:0], pl.level[:0], pl.spare[:0]
+	zones := len(f.Count)
+	pl.Added, pl.level, pl.spare = pl.storage[0][:zones], pl.storage[1][:zones], pl.storage[2][:zones]
 	for z, count := range f.Count {
-		pl.Added = append(pl.Added, 0)
-		pl.level = append(pl.level, count)
-		pl.spare = append(pl.spare, f.Room[z])
+		pl.Added[z], pl.level[z], pl.spare[z] = 0, count, f.Room[z]
 	}
 }

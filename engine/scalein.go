@@ -4,32 +4,47 @@ package engine
 // in order of creation.
 const NoVM = 0
 
-// NextToRemove returns the pool from which a scale-in takes its next VM, or
-// NoZone if it must stop (S1, S2). The pools are the zones, then the regional
-// VMs. For each, first holds the id of its first unprotected VM in scale-in
-// order, or NoVM.
-func (p *Policy) NextToRemove(count, first []int) int {
-	if regional := len(count); first[regional] != NoVM {
-		return regional
+// A RemovalRank says how soon a scale-in takes from a pool of VMs: a zone's, or
+// the regional ones. It packs the pool's count, the age of its candidate and
+// the pool's number, so that the highest rank goes first.
+type RemovalRank uint64
+
+const (
+	poolBits = 6
+	idBits   = 36
+	idMask   = 1<<idBits - 1
+)
+
+// ZoneRank ranks a zone by its count, and then by the id of its first
+// unprotected VM in scale-in order, which may be NoVM (S1). A zone without one
+// is passed over by best-effort, and blocks strict if it is the fullest (S2).
+func (p *Policy) ZoneRank(zone, count, id int) RemovalRank {
+	if id == NoVM && !p.Strict {
+		return 0
 	}
-	best, bestRank, highest := NoZone, 0, 0
-	for z, n := range count {
-		highest = max(highest, n)
-		if rank := p.removalRank(n, first[z]); first[z] != NoVM && rank > bestRank {
-			best, bestRank = z, rank
-		}
+	if id != NoVM && p.OldestFirst {
+		id = idMask - id
 	}
-	if best != NoZone && p.Strict && count[best] < highest {
-		return NoZone
-	}
-	return best
+	return RemovalRank((count<<idBits|id)<<poolBits | zone)
 }
 
-// removalRank orders VMs by their zone's count, then by age.
-func (p *Policy) removalRank(count, id int) int {
-	const ids = 1 << 40
-	if p.OldestFirst {
-		id = ids - id
+// RegionalRank ranks the pool of regional VMs, which go before all others (S1).
+func RegionalRank(pool, id int) RemovalRank {
+	if id == NoVM {
+		return 0
 	}
-	return count*ids + id
+	return 1<<63 | RemovalRank(id<<poolBits|pool)
+}
+
+// NextToRemove returns the pool from which a scale-in takes its next VM, or
+// NoZone if it must stop.
+func NextToRemove(ranks []RemovalRank) int {
+	var best RemovalRank
+	for _, rank := range ranks {
+		best = max(best, rank)
+	}
+	if best>>poolBits&idMask == NoVM {
+		return NoZone
+	}
+	return int(best & (1<<poolBits - 1))
 }

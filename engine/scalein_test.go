@@ -8,16 +8,18 @@ import (
 // scaleIn removes up to n VMs from pools of ids, oldest first, of which the last pool is regional.
 func scaleIn(p Policy, pools [][]int, protected []int, n int) (removed []int) {
 	for range n {
-		count, first := make([]int, len(pools)), make([]int, len(pools))
+		ranks, first := make([]RemovalRank, len(pools)), make([]int, len(pools))
 		for i, ids := range pools {
-			count[i] = len(ids)
 			for _, id := range ids {
 				if !slices.Contains(protected, id) && (first[i] == NoVM || !p.OldestFirst) {
 					first[i] = id
 				}
 			}
+			if ranks[i] = p.ZoneRank(i, len(ids), first[i]); i == len(pools)-1 {
+				ranks[i] = RegionalRank(i, first[i])
+			}
 		}
-		pool := p.NextToRemove(count[:len(pools)-1], first)
+		pool := NextToRemove(ranks)
 		if pool == NoZone {
 			break
 		}

@@ -200,7 +200,7 @@ func decided(d *sim.Decided) string {
 	}
 	if a.Flapping != engine.NoRule {
 		condition, _ := scenarios.FormatRule(&p.Rules[a.Flapping])
-		text += fmt.Sprintf("; but at %d, %q would read %s and undo it, so it stops at %d", a.Wanted, condition, phrase.Number(d.Projected), a.To)
+		text += fmt.Sprintf("; but at %d, %q would read %s and undo it, so it stops at %d", d.Wanted, condition, phrase.Number(d.Projected), a.To)
 	}
 	if d.Deferred {
 		text += "; the scale-in waits for the running move"

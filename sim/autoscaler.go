@@ -20,7 +20,7 @@ type autoscaler struct {
 	shift      int // the current one, among the config's
 	lastAction engine.Seconds
 	lastOut    bool
-	readings   []float64
+	load       engine.Load
 	watched    []int
 }
 
@@ -29,7 +29,7 @@ type gap struct{ from, to int }
 func (a *autoscaler) reset(specs []windowSpec) {
 	*a = autoscaler{
 		windows: resized(a.windows, len(specs)), gaps: a.gaps[:0], lastAction: -engine.Forever,
-		readings: a.readings, watched: a.watched,
+		load: a.load, watched: a.watched,
 	}
 	for i, spec := range specs {
 		a.windows[i].reset(spec)
@@ -79,26 +79,26 @@ func (s *set) autoscale(tick int) engine.Seconds {
 	}
 	current, next := s.currentProfile()
 	profile, windows := &c.Autoscale[current], c.windows[current]
-	a.readings = a.readings[:0]
+	a.load.Readings = a.load.Readings[:0]
 	for _, w := range windows {
-		a.readings = append(a.readings, a.windows[w].reading(tick-r.sampler.skipped, a.samplesIn(&a.windows[w], tick)))
+		a.load.Readings = append(a.load.Readings, a.windows[w].reading(tick-r.sampler.skipped, a.samplesIn(&a.windows[w], tick)))
 	}
 	load := s.load()
-	action := profile.Decide(&load)
-	s.tellAutoscale(current, &load, &action)
+	action := profile.Decide(load)
+	s.tellAutoscale(current, load, &action)
 	switch {
 	case action.To < load.Held && s.balancer.moving:
 		s.balancer.deferred, s.balancer.deferredTo = true, action.To
 	case action.To != load.Held:
 		s.autoscaleTo(action.To)
-		load = s.load()
+		s.load()
 	}
 	if tick < a.settledAt {
 		return r.now // tripwires assume full windows
 	}
 
 	var wait engine.Seconds
-	a.watched, wait = profile.Watch(&load, a.watched[:0])
+	a.watched, wait = profile.Watch(load, a.watched[:0])
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
 		from := r.model.ticksBefore(a.lastAction + rule.Cooldown)
@@ -118,8 +118,11 @@ func (s *set) currentProfile() (profile int, until engine.Seconds) {
 	return shifts[a.shift].Profile, engine.Forever
 }
 
-func (s *set) load() engine.Load {
-	return engine.Load{Held: s.held(), Target: s.target, SinceAction: s.run.now - s.autoscaler.lastAction, Readings: s.autoscaler.readings}
+// load brings up to date what autoscale sees of the set, readings aside.
+func (s *set) load() *engine.Load {
+	l := &s.autoscaler.load
+	l.Held, l.Target, l.SinceAction = s.held(), s.target, s.run.now-s.autoscaler.lastAction
+	return l
 }
 
 func (s *set) autoscaleTo(target int) {

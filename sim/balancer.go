@@ -54,9 +54,12 @@ func (s *set) startMove(move engine.Move) {
 	for v := &s.vms[b.source]; v.protected || v.state&active == 0; v = &s.vms[b.source] {
 		b.source = s.nextOut(b.source)
 	}
-	b.extra, b.started, b.moving = s.launch(move.To, move.To), r.now, true
+	k := s.kindIn(move.To, false)
+	b.extra, b.started, b.moving = s.link(k, booting), r.now, true
+	s.tally(k, gone, booting, 1)
+	s.firstBoot(b.extra)
 	// A healthy VM that boots in time ends the move itself, unless an outage strikes first.
-	if extra := &s.vms[b.extra]; extra.sick || extra.bootEnd > r.now+engine.MoveTimeout {
+	if extra := &s.vms[b.extra]; extra.sick || engine.Seconds(extra.bootEnd) > r.now+engine.MoveTimeout {
 		s.timeMove()
 	}
 }
@@ -92,7 +95,7 @@ func (s *set) cancelMove() {
 
 func (s *set) endMove(result engine.MoveResult) {
 	b := &s.balancer
-	move := engine.Move{From: int(s.vms[b.source].zone), To: int(s.vms[b.extra].zone)}
+	move := engine.Move{From: s.vms[b.source].zone(), To: s.vms[b.extra].zone()}
 	if result == engine.MoveCompleted {
 		s.remove(b.source)
 	} else {
@@ -106,7 +109,7 @@ func (s *set) endMove(result engine.MoveResult) {
 // countExtraVM adds the extra VM of a running move to its zone's count, or takes it out.
 func (s *set) countExtraVM(step int) {
 	if s.balancer.moving {
-		s.Count[s.vms[s.balancer.extra].zone] += step
+		s.Count[s.vms[s.balancer.extra].zone()] += step
 	}
 }
 

@@ -1,9 +1,12 @@
 package sim
 
-import "github.com/zonesim/zonesim/engine"
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+)
 
-// bootLists chains together VMs whose boots end in the same second, so that a
-// scale-out with a fixed boot time needs one timer and not one for each VM.
+// bootLists chains together a set's VMs whose boots end in the same second, so
+// that a scale-out with a fixed boot time needs one timer and not one for each VM.
 type bootLists struct {
 	links []bootLink
 	free  int32
@@ -13,29 +16,34 @@ type bootLists struct {
 }
 
 type bootLink struct {
-	set, next int32
-	slot      slot
+	next int32
+	slot slot
 }
 
 const noLink = -1
 
 func (b *bootLists) reset() { *b = bootLists{links: b.links[:0], free: noLink} }
 
-// add lists a VM, and returns its link and whether that starts a new list.
-func (b *bootLists) add(set int, at slot, end engine.Seconds) (link int32, first bool) {
-	if link = b.free; link == noLink {
-		link, b.links = int32(len(b.links)), append(b.links, bootLink{})
-	} else {
-		b.free = b.links[link].next
+// bootTimes draws the boot times of a set some at a time, so that the processor can overlap the draws.
+type bootTimes struct {
+	stream
+	drawn [16]engine.Seconds
+	left  int
+}
+
+func (b *bootTimes) next(t *randomTime) engine.Seconds {
+	if b.left == 0 {
+		b.refill(t)
 	}
-	l := &b.links[link]
-	l.set, l.slot = int32(set), at
-	if end != b.latestEnd {
-		l.next, b.latest, b.latestEnd = noLink, link, end
-		return link, true
+	b.left--
+	return b.drawn[b.left]
+}
+
+func (b *bootTimes) refill(t *randomTime) {
+	for i := range b.drawn {
+		b.drawn[i] = max(1, t.draw(&b.stream))
 	}
-	l.next, b.links[b.latest].next = b.links[b.latest].next, link
-	return link, false
+	b.left = len(b.drawn)
 }
 
 // boot starts a VM that exists already.
@@ -44,38 +52,48 @@ func (s *set) boot(at slot) {
 	s.timeBoot(at)
 }
 
-// launch creates a VM and boots it (O7).
-func (s *set) launch(zone, list int) slot {
-	at := s.create(zone, list, booting)
-	s.vms[at].sick = s.run.badImages > 0 && s.run.spoilt()
+// firstBoot times the boot of a new VM, which a bad image may spoil (O7).
+func (s *set) firstBoot(at slot) {
+	if s.run.badImages > 0 {
+		s.vms[at].sick = s.run.spoilt()
+	}
 	s.timeBoot(at)
-	return at
 }
 
 func (s *set) timeBoot(at slot) {
-	r := s.run
-	end := r.now + max(1, s.config.boot.draw(&s.bootTimes))
-	s.vms[at].bootEnd = end
-	if link, first := r.boots.add(s.index, at, end); first {
-		r.schedule(end, bootsEnd, int(link))
+	r, b := s.run, &s.boots
+	end := min(r.now+s.bootTimes.next(&s.config.boot), r.model.Duration)
+	s.vms[at].bootEnd = int32(end)
+	link := b.free
+	if link == noLink {
+		link, b.links = int32(len(b.links)), append(b.links, bootLink{next: noLink})
 	}
+	l := &b.links[link]
+	if b.free, l.slot = l.next, at; end == b.latestEnd {
+		first := &b.links[b.latest]
+		l.next, first.next = first.next, link
+		return
+	}
+	l.next, b.latest, b.latestEnd = noLink, link, end
+	r.schedule(end, bootsEnd, int(link)*scenarios.MaxSets+s.index)
 }
 
 // endBoots finishes the boots on a list, but for those that were cut short.
-func (r *Runner) endBoots(link int32) {
+func (s *set) endBoots(link int32) {
+	b, now := &s.boots, int32(s.run.now)
 	for link != noLink {
-		l := &r.boots.links[link]
-		s := &r.sets[l.set]
-		if v := &s.vms[l.slot]; v.state == booting && v.bootEnd == r.now {
-			if v.sick {
-				s.sicken(l.slot)
-			} else {
-				s.setState(v, ready)
-			}
-			if s.balancer.moving && s.balancer.extra == l.slot {
-				r.schedule(r.now, moveEnds, s.index)
-			}
+		l := &b.links[link]
+		switch v := &s.vms[l.slot]; {
+		case v.state != booting || v.bootEnd != now:
+		case v.sick:
+			s.sicken(l.slot)
+		default:
+			s.batchState(v, ready)
 		}
-		link, l.next, r.boots.free = l.next, r.boots.free, link
+		link, l.next, b.free = l.next, b.free, link
+	}
+	s.closeBatches()
+	if s.balancer.moving && s.vms[s.balancer.extra].state == ready {
+		s.run.schedule(s.run.now, moveEnds, s.index)
 	}
 }

@@ -30,7 +30,8 @@ func (r *Runner) playEvent(i int) {
 		affected = s.attach(e.Zone, e.N)
 	case scenarios.Update:
 		s.configIndex = s.config.Updated[i]
-		s.config, s.skewStale, s.autoscaler.shift = &s.model.configs[s.configIndex], true, 0
+		s.config, s.skewStale = &s.model.configs[s.configIndex], true
+		s.autoscaler.shift, s.bootTimes.left = 0, 0 // both belong to the old settings
 	case scenarios.Upgrade:
 		s.operationEnd = max(s.operationEnd, r.now+engine.Seconds(e.N))
 	case scenarios.DeleteSet:
@@ -44,7 +45,7 @@ func (r *Runner) playEvent(i int) {
 
 // actOnVMs applies a verb to the n oldest VMs that it fits, and returns on how many it worked.
 func (s *set) actOnVMs(verb scenarios.Verb, zone, n int) (affected int) {
-	fits := func(v *vm) bool { return (zone == engine.NoZone || v.list == v.zone) && verbFits(verb, v) }
+	fits := func(v *vm) bool { return (zone == engine.NoZone || v.zonal()) && verbFits(verb, v) }
 	for _, at := range s.oldestIn(zone, n, fits) {
 		affected++
 		switch v := &s.vms[at]; verb {
@@ -87,11 +88,11 @@ func verbFits(verb scenarios.Verb, v *vm) bool {
 // has to find hardware again, which counts as a request.
 func (s *set) start(at slot) bool {
 	r, v := s.run, &s.vms[at]
-	zone := int(v.zone)
+	zone := v.zone()
 	possible := !r.outage.Has(zone)
 	if v.state == deallocated {
 		outcome := engine.Outcome{Requested: 1}
-		if possible = r.room(zone, s.model.configs[v.config].pools[zone]) > 0; !possible {
+		if possible = r.room(zone, s.model.configs[v.config()].pools[zone]) > 0; !possible {
 			outcome.Failed[engine.Shortage(engine.Only(zone), r.outage)] = 1
 			r.result.Constrained = true
 		}
@@ -107,9 +108,7 @@ func (s *set) attach(zone, n int) int {
 	if s.survey(); !s.config.Policy.CanAttach(&s.Fleet, zone) {
 		return 0
 	}
-	for range n {
-		s.create(zone, zone, ready)
-	}
+	s.create(s.kindIn(zone, false), n)
 	s.target += n
 	return n
 }

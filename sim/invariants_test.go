@@ -57,17 +57,17 @@ func checkTotals(t *testing.T, r *Runner) {
 		repairing := 0
 		for _, at := range s.oldestIn(engine.NoZone, math.MaxInt, func(*vm) bool { return true }) {
 			v := &s.vms[at]
-			c := &s.model.configs[v.config]
+			c := &s.model.configs[v.config()]
 			isActive := count(v.state&active != 0)
 			inState[v.state]++
-			counts[v.list]++
-			activeCounts[v.list] += isActive
-			pinned[v.list] += isActive * count(v.protected)
-			activeIn[v.zone] += isActive
-			used[c.pools[v.zone]] += count(v.state != deallocated)
-			serves[v.zone] += c.Serves * float64(count(v.state == ready))
+			counts[v.list()]++
+			activeCounts[v.list()] += isActive
+			pinned[v.list()] += isActive * count(v.protected)
+			activeIn[v.zone()] += isActive
+			used[c.pools[v.zone()]] += count(v.state != deallocated)
+			serves[v.zone()] += c.Serves * float64(count(v.state == ready))
 			vcpus, repairing = vcpus+c.VCPUs, repairing+count(v.repairing)
-			if v.state == knockedOut && !r.outage.Has(int(v.zone)) || v.state == ready && v.sick || v.state == gone {
+			if v.state == knockedOut && !r.outage.Has(v.zone()) || v.state == ready && v.sick || v.state == gone {
 				t.Errorf("at %d: VM %+v is in an impossible state", r.now, *v)
 			}
 		}

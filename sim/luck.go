@@ -58,21 +58,29 @@ func compileTime(t scenarios.RandomTime) randomTime {
 }
 
 func (t *randomTime) draw(s *stream) engine.Seconds {
+	if t.Law == scenarios.Constant {
+		return t.A
+	}
+	return t.roll(s)
+}
+
+func (t *randomTime) roll(s *stream) engine.Seconds {
 	a := float64(t.A)
 	switch t.Law {
 	case scenarios.Uniform:
 		return wholeSeconds(a + (float64(t.B)-a)*s.dice().Float64())
 	case scenarios.Exponential:
 		return wholeSeconds(a * s.dice().ExpFloat64())
-	case scenarios.LogNormal:
-		return wholeSeconds(a * math.Exp(t.sigma*s.dice().NormFloat64()))
 	default:
-		return t.A
+		return wholeSeconds(a * math.Exp(t.sigma*s.dice().NormFloat64()))
 	}
 }
 
 func wholeSeconds(t float64) engine.Seconds {
-	return engine.Seconds(min(t, float64(engine.Forever)) + 0.5)
+	if t > float64(engine.Forever) {
+		return engine.Forever
+	}
+	return engine.Seconds(t + 0.5)
 }
 
 // A poisson process keeps its time unrounded, so that rounding cannot change its rate.

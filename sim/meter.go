@@ -161,26 +161,35 @@ type demandMeter struct {
 // addUp integrates the demand up to now, against the VMs that have served until then.
 func (d *demandMeter) addUp(now engine.Seconds) {
 	full, safe := d.serves*(1+engine.Tolerance), d.servesWithoutLargest*(1+engine.Tolerance)
-	at, values, i := d.at[1:], d.values, d.i
-	total, exposed := d.total, d.exposed
+	ends := d.at[1:]
+	values, first, overloaded := d.values[:len(ends)], d.i, 0
+	i, total, exposed := first, d.total, d.exposed
 	for from := d.since; from < now; i++ {
-		demand, to := values[i], min(engine.Seconds(at[i]), now)
+		demand, to := values[i], min(engine.Seconds(ends[i]), now)
 		total += demand * float64(to-from)
 		exposed += (to - from) & engine.Seconds(-count(demand > safe))
-		if demand > full {
-			d.unserved += (demand - d.serves) * float64(to-from)
-			d.worst = min(d.worst, d.serves/demand)
-			d.overloaded.add(from, to)
-			if d.story != nil {
-				addSpan(&d.story.Timeline.Overloads, from, to, d.story.Variant.Duration)
-			}
-		}
+		overloaded |= count(demand > full)
 		from = to
 	}
-	if i > d.i && engine.Seconds(at[i-1]) > now {
+	// Overload is rare, and the loop above is twice as fast without it.
+	for point := first; point < i && overloaded != 0; point++ {
+		if values[point] > full {
+			d.addOverload(values[point], max(d.since, engine.Seconds(d.at[point])), min(now, engine.Seconds(ends[point])))
+		}
+	}
+	if i > first && engine.Seconds(ends[i-1]) > now {
 		i-- // that point goes on
 	}
 	d.i, d.since, d.total, d.exposed = i, now, total, exposed
+}
+
+func (d *demandMeter) addOverload(demand float64, from, to engine.Seconds) {
+	d.unserved += (demand - d.serves) * float64(to-from)
+	d.worst = min(d.worst, d.serves/demand)
+	d.overloaded.add(from, to)
+	if d.story != nil {
+		addSpan(&d.story.Timeline.Overloads, from, to, d.story.Variant.Duration)
+	}
 }
 
 // readMeter closes the integrals at the end of the run, and fills in the metrics.

@@ -70,14 +70,14 @@ func (s *set) examine(at slot) engine.Patient {
 	v := &s.vms[at]
 	return engine.Patient{
 		Unhealthy: v.state == unhealthy, KnockedOut: v.state == knockedOut,
-		InOutage: s.run.outage.Has(int(v.zone)), Protected: v.protected,
-		Moving: s.inMove(at), SinceBoot: s.run.now - v.bootEnd,
+		InOutage: s.run.outage.Has(v.zone()), Protected: v.protected,
+		Moving: s.inMove(at), SinceBoot: s.run.now - engine.Seconds(v.bootEnd),
 	}
 }
 
 // startRepair replaces or reboots a VM, and reports whether it could (R4).
 func (s *set) startRepair(at slot) bool {
-	r, from := s.run, int(s.vms[at].zone)
+	r, from := s.run, s.vms[at].zone()
 	if s.config.Repairs.Action == engine.Replace {
 		pl := s.placeInsteadOf(&s.vms[at])
 		if pl.Placed == 0 {
@@ -94,7 +94,7 @@ func (s *set) startRepair(at slot) bool {
 	s.underRepair++
 	r.meter.repairs++
 	s.operate()
-	s.tellRepair(from, int(s.vms[at].zone))
+	s.tellRepair(from, s.vms[at].zone())
 	return true
 }
 

@@ -128,12 +128,13 @@ func (r *Runner) tuneWindows() {
 		if set.autoscaler.setBlind(blind, s.taken) {
 			set.wake()
 		}
+		gain := 0.0
+		if !blind {
+			gain = engine.CPUAtFullLoad(set.ready, set.idle) / serves
+		}
 		for w := range set.autoscaler.windows {
-			switch w := &set.autoscaler.windows[w]; {
-			case w.cpu && blind:
-				w.ceiling, w.gain, w.offset = 0, 0, w.nothing()
-			case w.cpu:
-				w.ceiling, w.gain, w.offset = serves, engine.CPUAtFullLoad(set.ready, set.idle)/serves, 0
+			if w := &set.autoscaler.windows[w]; w.cpu {
+				w.ceiling, w.gain, w.missing = serves, gain, blind
 			}
 		}
 	}

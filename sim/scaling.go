@@ -7,13 +7,11 @@ func (s *set) placeExistingFleet() {
 	regional := s.regionalList()
 	s.survey()
 	roomiest := s.config.Policy.Offered.Highest(s.Room)
-	for range s.model.Existing[regional] {
-		s.create(roomiest, regional, ready)
+	if n := s.model.Existing[regional]; n > 0 {
+		s.create(s.kindIn(roomiest, true), n)
 	}
 	for zone, n := range s.model.Existing[:regional] {
-		for range n {
-			s.create(zone, zone, ready)
-		}
+		s.create(s.kindIn(zone, false), n)
 	}
 	s.target = s.instances
 	s.tellExistingFleet()
@@ -66,20 +64,22 @@ func (s *set) place(n int) *engine.Placement {
 
 // build creates the VMs of a placement, and returns the last.
 func (s *set) build(pl *engine.Placement, by Actor) (last slot) {
-	regional := s.config.Policy.Mode == engine.Regional
+	regional, in := s.config.Policy.Mode == engine.Regional, booting
+	if by == FirstFleet {
+		in = ready
+	}
 	for _, round := range pl.Rounds {
 		for range round.Times {
 			for zone := range round.Zones.All() {
-				list := zone
-				if regional {
-					list = s.regionalList()
-				}
-				if by == FirstFleet {
-					last = s.create(zone, list, ready)
-				} else {
-					last = s.launch(zone, list)
+				if last = s.link(s.kindIn(zone, regional), in); in == booting {
+					s.firstBoot(last)
 				}
 			}
+		}
+	}
+	for zone, n := range pl.Added {
+		if n > 0 {
+			s.tally(s.kindIn(zone, regional), gone, in, n)
 		}
 	}
 	return last
@@ -92,30 +92,42 @@ func (s *set) scaleIn(n int, by Actor) {
 	s.slots -= dropped
 	frozen := policy.Frozen(s.run.outage)
 	if n > dropped && !frozen {
-		for list := range s.lists {
-			s.aimAtUnprotected(list, s.firstOut(list))
-		}
-		for range n - dropped {
-			list := policy.NextToRemove(s.Count, s.ids)
-			if list == engine.NoZone {
-				break
-			}
-			at := s.cursors[list]
-			s.aimAtUnprotected(list, s.nextOut(at))
-			s.remove(at)
-		}
+		s.removeInOrder(n - dropped)
 	}
 	s.tellScaleIn(by, held, dropped, frozen)
 }
 
-// aimAtUnprotected points a list's cursor at the first VM from at on that a scale-in may take.
-func (s *set) aimAtUnprotected(list int, at slot) {
-	for at != noSlot && s.vms[at].protected {
-		at = s.nextOut(at)
+func (s *set) removeInOrder(n int) {
+	for list := range s.lists {
+		s.offer(list, s.firstOut(list))
 	}
-	s.cursors[list], s.ids[list] = at, engine.NoVM
-	if at != noSlot {
-		s.ids[list] = s.vms[at].id
+	for range n {
+		list := engine.NextToRemove(s.ranks)
+		if list == engine.NoZone {
+			break
+		}
+		at := s.cursors[list]
+		next := s.nextOut(at)
+		s.batchState(&s.vms[at], gone)
+		s.unlink(at)
+		s.offer(list, next)
+	}
+	s.closeBatches()
+}
+
+// offer makes the first unprotected VM from at on its list's candidate for removal.
+func (s *set) offer(list int, at slot) {
+	id := engine.NoVM
+	for ; at != noSlot; at = s.nextOut(at) {
+		if v := &s.vms[at]; !v.protected {
+			id = v.id
+			break
+		}
+	}
+	if s.cursors[list] = at; list == s.regionalList() {
+		s.ranks[list] = engine.RegionalRank(list, id)
+	} else {
+		s.ranks[list] = s.config.Policy.ZoneRank(list, s.Count[list]-s.batches[list].n, id)
 	}
 }
 

@@ -20,7 +20,8 @@ type set struct {
 	// operationEnd is when the latest operation ended or will end, and
 	// lastAttempt when a scale-out was last tried.
 	operationEnd, lastAttempt engine.Seconds
-	bootTimes                 stream
+	bootTimes                 bootTimes
+	boots                     bootLists
 
 	autoscaler autoscaler
 	balancer   balancer
@@ -38,13 +39,14 @@ type set struct {
 func (s *set) reset(r *Runner, index int) {
 	m, zones := &r.model.sets[index], len(r.model.Zones)
 	s.fleet.reset(zones)
+	s.boots.reset()
 	*s = set{
 		Fleet: engine.Fleet{
 			Count: zeroed(s.Count, zones), Active: zeroed(s.Active, zones),
 			Pinned: zeroed(s.Pinned, zones), Room: zeroed(s.Room, zones),
 		},
 		fleet: s.fleet, run: r, model: m, index: index, config: &m.configs[0],
-		bootTimes:  r.luck.stream(m.key),
+		bootTimes: bootTimes{stream: r.luck.stream(m.key)}, boots: s.boots,
 		autoscaler: s.autoscaler, balancer: balancer{lastMove: -engine.Forever},
 		skewStale: true,
 	}
@@ -69,7 +71,7 @@ func (s *set) survey() {
 	}
 	s.Outage, s.Quota = r.outage, engine.Unlimited
 	if r.model.Quota != engine.Unlimited {
-		s.Quota = max(0, r.model.Quota-r.vcpusUsed) / s.config.VCPUs
+		s.Quota = int(uint32(max(0, r.model.Quota-r.vcpusUsed)) / uint32(s.config.VCPUs))
 	}
 }
 

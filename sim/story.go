@@ -93,7 +93,9 @@ type Decided struct {
 	Profile *engine.Profile
 	Action  engine.Action
 	Held    int
-	// Value is that of Action.Rule, and Projected that of Action.Flapping at Action.Wanted.
+	// Wanted and Value are the result and the value of Action.Rule, and
+	// Projected is the value of Action.Flapping at that result.
+	Wanted           int
 	Value, Projected float64
 	Deferred         bool // until the running move ends
 }

@@ -55,10 +55,11 @@ func (s *set) tellAutoscale(profile int, load *engine.Load, action *engine.Actio
 	}
 	d := Decided{Profile: &s.config.Autoscale[profile], Action: *action, Held: load.Held, Deferred: action.To < load.Held && s.balancer.moving}
 	if i := action.Rule; i != engine.NoRule {
-		d.Value = d.Profile.Rules[i].Value(load.Readings[i], load.Held)
+		rule := &d.Profile.Rules[i]
+		d.Wanted, d.Value = d.Profile.Result(rule, load.Held), rule.Value(load.Readings[i], load.Held)
 	}
 	if i := action.Flapping; i != engine.NoRule {
-		d.Projected = d.Profile.Rules[i].Projected(load.Readings[i], load.Held, action.Wanted)
+		d.Projected = d.Profile.Rules[i].Projected(load.Readings[i], load.Held, d.Wanted)
 	}
 	s.tell(d)
 }
@@ -85,7 +86,7 @@ func (s *set) tellRepair(from, to int) {
 
 func (s *set) tellVMFailure(f *failureModel, at slot) {
 	if s.run.logging() {
-		s.tell(VMFailed{f.Failure, int(s.vms[at].zone)})
+		s.tell(VMFailed{f.Failure, s.vms[at].zone()})
 	}
 }
 

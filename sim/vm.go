@@ -32,17 +32,31 @@ const noSlot slot = -1
 
 type vm struct {
 	id           int
-	bootEnd      engine.Seconds
+	bootEnd      int32 // a time within the run, or its end
 	older, newer slot
-	config       uint16 // the settings that it was created with
-	zone         uint8  // where it stands
-	list         uint8  // its zone, or the list of regional VMs
-	state        state
-	sick         bool // it is unhealthy whenever it is booted
-	protected    bool
-	repairing    bool
-	listed       bool // it is among the fleet's patients
+	kind
+	sick      bool // it is unhealthy whenever it is booted
+	protected bool
+	repairing bool
+	listed    bool // it is among the fleet's patients
+	state     state
 }
+
+// A kind packs what decides which totals a VM counts toward.
+type kind uint32
+
+func newKind(config, zone, list int) kind { return kind(config<<16 | zone<<8 | list) }
+
+// config returns the settings that the VM was created with.
+func (k kind) config() int { return int(k >> 16) }
+
+// zone returns where the VM stands.
+func (k kind) zone() int { return int(uint8(k >> 8)) }
+
+// list returns its zone, or the list of regional VMs.
+func (k kind) list() int { return int(uint8(k)) }
+
+func (k kind) zonal() bool { return k.list() == k.zone() }
 
 // A fleet holds a set's VMs by value, linked from oldest to newest in one list
 // for each zone and one for regional VMs.
@@ -56,9 +70,10 @@ type fleet struct {
 
 	instances, ready, idle, underRepair int
 
-	// cursors and ids are scratch space, one for each list.
+	// These are scratch space, with one element for each list.
 	cursors []slot
-	ids     []int
+	ranks   []engine.RemovalRank
+	batches []batch
 }
 
 type list struct{ oldest, newest slot }
@@ -66,7 +81,7 @@ type list struct{ oldest, newest slot }
 func (f *fleet) reset(zones int) {
 	*f = fleet{
 		vms: f.vms[:0], lists: resized(f.lists, zones+1), free: noSlot, patients: f.patients[:0],
-		cursors: resized(f.cursors, zones+1), ids: resized(f.ids, zones+1),
+		cursors: resized(f.cursors, zones+1), ranks: resized(f.ranks, zones+1), batches: zeroed(f.batches, zones+1),
 	}
 	for i := range f.lists {
 		f.lists[i] = list{noSlot, noSlot}
@@ -75,26 +90,40 @@ func (f *fleet) reset(zones int) {
 
 func (f *fleet) regionalList() int { return len(f.lists) - 1 }
 
-// create adds a VM with the set's current settings to the end of a list.
-func (s *set) create(zone, list int, to state) slot {
+// kindIn returns the kind of a VM that is created now.
+func (s *set) kindIn(zone int, regional bool) kind {
+	if regional {
+		return newKind(s.configIndex, zone, s.regionalList())
+	}
+	return newKind(s.configIndex, zone, zone)
+}
+
+// create adds n VMs that are ready at once.
+func (s *set) create(k kind, n int) {
+	for range n {
+		s.link(k, ready)
+	}
+	s.tally(k, gone, ready, n)
+}
+
+// link puts a new VM at the end of its list. The caller tallies it.
+func (s *set) link(k kind, in state) slot {
 	at := s.free
 	if at == noSlot {
 		at = s.grow()
-	} else {
-		s.free = s.vms[at].newer
 	}
+	vms, l := s.vms, &s.lists[k.list()]
+	v := &vms[at]
+	s.free = v.newer
 	s.lastID++
-	l, v := &s.lists[list], &s.vms[at]
-	*v = vm{}
-	v.id, v.bootEnd, v.older, v.newer = s.lastID, s.run.now, l.newest, noSlot
-	v.config, v.zone, v.list = uint16(s.configIndex), uint8(zone), uint8(list)
+	v.id, v.bootEnd, v.older, v.newer, v.kind, v.state = s.lastID, int32(s.run.now), l.newest, noSlot, k, in
+	v.sick, v.protected, v.repairing, v.listed = false, false, false, false
 	if l.newest == noSlot {
 		l.oldest = at
 	} else {
-		s.vms[l.newest].newer = at
+		vms[l.newest].newer = at
 	}
 	l.newest = at
-	s.setState(v, to)
 	return at
 }
 
@@ -102,84 +131,31 @@ func (s *set) grow() slot {
 	if len(s.vms)%hazardSlots == 0 {
 		s.run.addHazards(s)
 	}
-	s.vms = append(s.vms, vm{})
+	s.vms = append(s.vms, vm{newer: noSlot})
 	return slot(len(s.vms) - 1)
 }
 
 func (s *set) remove(at slot) {
-	v := &s.vms[at]
-	s.setState(v, gone)
-	l := &s.lists[v.list]
+	s.setState(&s.vms[at], gone)
+	s.unlink(at)
+}
+
+// unlink frees the slot of a VM that is gone.
+func (f *fleet) unlink(at slot) {
+	vms := f.vms
+	v := &vms[at]
+	l := &f.lists[v.list()]
 	if v.older == noSlot {
 		l.oldest = v.newer
 	} else {
-		s.vms[v.older].newer = v.newer
+		vms[v.older].newer = v.newer
 	}
 	if v.newer == noSlot {
 		l.newest = v.older
 	} else {
-		s.vms[v.newer].older = v.older
+		vms[v.newer].older = v.older
 	}
-	v.id, v.newer, s.free = engine.NoVM, s.free, at
-}
-
-// setState is the one place where a VM changes state, so it keeps every total right.
-func (s *set) setState(v *vm, to state) {
-	r, c, zone := s.run, &s.model.configs[v.config], int(v.zone)
-	changed := v.state ^ to
-	v.state = to
-	step := func(flag state) int { return 2*count(to&flag != 0) - 1 }
-	if changed&(exists|onHardware|active) != 0 {
-		r.revision++
-		zonal := int(v.list) == zone
-		if changed&exists != 0 {
-			d := step(exists)
-			s.instances += d
-			r.vcpusUsed += d * c.VCPUs
-			if s.skewStale = true; zonal {
-				s.Count[zone] += d
-			} else {
-				s.Regional += d
-			}
-		}
-		if changed&onHardware != 0 {
-			d := step(onHardware)
-			r.pools[c.pools[zone]].used += d
-			r.billed[zone] += d
-			r.costRate += float64(d) * c.Price
-		}
-		if changed&active != 0 {
-			d := step(active)
-			if r.active[zone] += d; zonal {
-				s.Active[zone] += d
-			}
-			if zonal && v.protected {
-				s.Pinned[zone] += d
-			}
-		}
-	}
-	if changed&serving != 0 {
-		d := step(serving)
-		s.ready += d
-		r.serves[zone] += float64(d) * c.Serves
-		r.servingRevision++
-	}
-	if changed&idling != 0 {
-		s.idle += step(idling)
-		r.servingRevision++
-	}
-	if v.repairing && to != booting {
-		v.repairing = false
-		s.underRepair--
-		s.wake()
-	}
-}
-
-func (s *set) setProtected(v *vm, protected bool) {
-	if v.state&active != 0 && v.list == v.zone {
-		s.Pinned[v.zone] += count(protected) - count(v.protected)
-	}
-	v.protected = protected
+	v.id, v.newer, f.free = engine.NoVM, f.free, at
 }
 
 // oldestIn returns up to n VMs that stand in a zone, or with NoZone anywhere,
@@ -202,7 +178,7 @@ func (s *set) oldestIn(zone, n int, test func(*vm) bool) []slot {
 			break
 		}
 		v := &s.vms[next]
-		if s.cursors[v.list] = v.newer; (zone == engine.NoZone || zone == int(v.zone)) && test(v) {
+		if s.cursors[v.list()] = v.newer; (zone == engine.NoZone || zone == v.zone()) && test(v) {
 			picked = append(picked, next)
 		}
 	}
