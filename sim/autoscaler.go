@@ -8,7 +8,7 @@ import (
 
 // An autoscaler is the state of autoscale for one set.
 type autoscaler struct {
-	windows []window
+	gauges  [numGauges]gauge
 	longest int
 	// gaps are the recent stretches of ticks without a CPU sample. The last is
 	// open while blind.
@@ -26,17 +26,18 @@ type autoscaler struct {
 
 type gap struct{ from, to int }
 
-func (a *autoscaler) reset(specs []windowSpec) {
-	*a = autoscaler{
-		windows: resized(a.windows, len(specs)), gaps: a.gaps[:0], lastAction: -engine.Forever,
-		load: a.load, watched: a.watched,
-	}
-	for i, spec := range specs {
-		a.windows[i].reset(spec)
-		a.longest = max(a.longest, spec.ticks)
+func (a *autoscaler) reset(windows *[numGauges][]windowSpec) {
+	a.longest, a.gaps, a.blind, a.shift, a.lastAction, a.lastOut = 0, a.gaps[:0], false, 0, -engine.Forever, false
+	for g, specs := range windows {
+		a.gauges[g].reset(specs)
+		for _, spec := range specs {
+			a.longest = max(a.longest, spec.ticks)
+		}
 	}
 	a.settledAt = a.longest - 1
 }
+
+func (a *autoscaler) window(ref windowRef) *window { return &a.gauges[ref.gauge].windows[ref.window] }
 
 // setBlind notes whether CPU samples are missing from a tick on, and reports a change.
 func (a *autoscaler) setBlind(blind bool, tick int) bool {
@@ -57,22 +58,23 @@ func (a *autoscaler) setBlind(blind bool, tick int) bool {
 	return true
 }
 
-// samplesIn returns how many samples a window holds on a tick (A2).
-func (a *autoscaler) samplesIn(w *window, tick int) int {
+// read returns a window's reading on a tick, over the samples that it has (A2).
+func (a *autoscaler) read(ref windowRef, tick, position int) float64 {
+	w := a.window(ref)
 	from, to := max(0, tick+1-w.ticks), tick+1
 	samples := to - from
-	for i := 0; i < len(a.gaps) && w.cpu; i++ {
+	for i := 0; i < len(a.gaps) && ref.gauge == cpuGauge; i++ {
 		samples -= max(0, min(to, a.gaps[i].to)-max(from, a.gaps[i].from))
 	}
-	return samples
+	return a.gauges[ref.gauge].reading(w, position, samples)
 }
 
 // autoscale acts if the profile says so, sets the tripwires, and returns when
 // to look again even if none trips.
 func (s *set) autoscale(tick int) engine.Seconds {
 	r, a, c := s.run, &s.autoscaler, s.config
-	for w := range a.windows {
-		a.windows[w].disarm()
+	for g := range a.gauges {
+		a.gauges[g].disarm()
 	}
 	if c.Autoscale == nil || s.deleted {
 		return engine.Forever
@@ -81,7 +83,7 @@ func (s *set) autoscale(tick int) engine.Seconds {
 	profile, windows := &c.Autoscale[current], c.windows[current]
 	a.load.Readings = a.load.Readings[:0]
 	for _, w := range windows {
-		a.load.Readings = append(a.load.Readings, a.windows[w].reading(tick-r.sampler.skipped, a.samplesIn(&a.windows[w], tick)))
+		a.load.Readings = append(a.load.Readings, a.read(w, tick, tick-r.sampler.skipped))
 	}
 	load := s.load()
 	action := profile.Decide(load)
@@ -102,7 +104,7 @@ func (s *set) autoscale(tick int) engine.Seconds {
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
 		from := r.model.ticksBefore(a.lastAction + rule.Cooldown)
-		a.windows[windows[i]].arm(rule.Operator.Upward(), rule.Tripwire(load.Held), from)
+		a.window(windows[i]).arm(rule.Operator.Upward(), rule.Tripwire(load.Held), from)
 	}
 	return min(next, r.now+wait)
 }

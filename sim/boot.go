@@ -2,7 +2,6 @@ package sim
 
 import (
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios"
 )
 
 // bootLists chains together a set's VMs whose boots end in the same second, so
@@ -16,35 +15,13 @@ type bootLists struct {
 }
 
 type bootLink struct {
-	next int32
-	slot slot
+	next, set int32
+	slot      slot
 }
 
 const noLink = -1
 
 func (b *bootLists) reset() { *b = bootLists{links: b.links[:0], free: noLink} }
-
-// bootTimes draws the boot times of a set some at a time, so that the processor can overlap the draws.
-type bootTimes struct {
-	stream
-	drawn [16]engine.Seconds
-	left  int
-}
-
-func (b *bootTimes) next(t *randomTime) engine.Seconds {
-	if b.left == 0 {
-		b.refill(t)
-	}
-	b.left--
-	return b.drawn[b.left]
-}
-
-func (b *bootTimes) refill(t *randomTime) {
-	for i := range b.drawn {
-		b.drawn[i] = max(1, t.draw(&b.stream))
-	}
-	b.left = len(b.drawn)
-}
 
 // boot starts a VM that exists already.
 func (s *set) boot(at slot) {
@@ -61,26 +38,31 @@ func (s *set) firstBoot(at slot) {
 }
 
 func (s *set) timeBoot(at slot) {
-	r, b := s.run, &s.boots
-	end := min(r.now+s.bootTimes.next(&s.config.boot), r.model.Duration)
+	r, b := s.run, &s.run.boots
+	takes := s.config.Boot.A
+	if times := s.config.bootTimes; times != nil {
+		takes = wholeSeconds(times.at(s.bootLuck.source.Uint64()))
+	}
+	end := min(r.now+max(1, takes), r.model.Duration)
 	s.vms[at].bootEnd = int32(end)
 	link := b.free
 	if link == noLink {
 		link, b.links = int32(len(b.links)), append(b.links, bootLink{next: noLink})
 	}
 	l := &b.links[link]
-	if b.free, l.slot = l.next, at; end == b.latestEnd {
-		first := &b.links[b.latest]
+	b.free, l.slot, l.set = l.next, at, int32(s.index)
+	if first := &b.links[b.latest]; end == b.latestEnd && first.set == l.set {
 		l.next, first.next = first.next, link
 		return
 	}
 	l.next, b.latest, b.latestEnd = noLink, link, end
-	r.schedule(end, bootsEnd, int(link)*scenarios.MaxSets+s.index)
+	r.schedule(end, bootsEnd, int(link))
 }
 
 // endBoots finishes the boots on a list, but for those that were cut short.
-func (s *set) endBoots(link int32) {
-	b, now := &s.boots, int32(s.run.now)
+func (r *Runner) endBoots(link int32) {
+	b, now := &r.boots, int32(r.now)
+	s := &r.sets[b.links[link].set]
 	for link != noLink {
 		l := &b.links[link]
 		switch v := &s.vms[l.slot]; {
@@ -94,6 +76,6 @@ func (s *set) endBoots(link int32) {
 	}
 	s.closeBatches()
 	if s.balancer.moving && s.vms[s.balancer.extra].state == ready {
-		s.run.schedule(s.run.now, moveEnds, s.index)
+		r.schedule(r.now, moveEnds, s.index)
 	}
 }

@@ -18,12 +18,12 @@ type curve struct {
 	draw      []int32
 	noise     noise
 	amplitude float64
-	// everyTick is set if the points are exactly the ticks.
-	everyTick bool
+	// spacing is the time between points if it is always the same, and else 0.
+	spacing engine.Seconds
 }
 
 func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
-	c := &curve{amplitude: s.Noise, everyTick: true}
+	c := &curve{amplitude: s.Noise}
 	redraw, retake := engine.Forever, engine.Forever
 	if s.Noise > 0 {
 		redraw = max(v.Tick, (s.NoiseLasts+5)/10)
@@ -47,14 +47,19 @@ func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
 		} else if level*factor == c.base[len(c.base)-1] {
 			continue
 		}
-		c.everyTick = c.everyTick && now == engine.Seconds(len(c.base))*v.Tick
 		c.at, c.base = append(c.at, int32(now)), append(c.base, level*factor)
 		if s.Noise > 0 {
 			c.draw = append(c.draw, int32(now/redraw))
 		}
 	}
-	c.everyTick = c.everyTick && engine.Seconds(len(c.base))*v.Tick >= v.Duration
 	c.at = append(c.at, int32(v.Duration))
+	c.spacing = engine.Seconds(c.at[1])
+	for i, at := range c.at {
+		if engine.Seconds(at) != min(engine.Seconds(i)*c.spacing, v.Duration) {
+			c.spacing = 0
+			break
+		}
+	}
 	return c
 }
 
@@ -128,16 +133,22 @@ func (c *calendar) factor(s *scenarios.Signal, now engine.Seconds) float64 {
 
 // A cursor reads one run's values of a curve, forward in time.
 type cursor struct {
-	at     []int32
-	values []float64
-	i      int
+	at      []int32
+	values  []float64
+	i       int
+	spacing uint32
 }
 
-func (l *luck) cursor(c *curve) cursor { return cursor{at: c.at, values: l.values(c)} }
+func (l *luck) cursor(c *curve) cursor {
+	return cursor{at: c.at, values: l.values(c), spacing: uint32(c.spacing)}
+}
 
 // seek moves to the point that holds at now, which must lie within the run.
 func (c *cursor) seek(now engine.Seconds) {
 	i := c.i
+	if c.spacing > 0 && c.until() <= now {
+		i = int(uint32(now) / c.spacing)
+	}
 	for engine.Seconds(c.at[i+1]) <= now {
 		i++
 	}

@@ -30,8 +30,7 @@ func (r *Runner) playEvent(i int) {
 		affected = s.attach(e.Zone, e.N)
 	case scenarios.Update:
 		s.configIndex = s.config.Updated[i]
-		s.config, s.skewStale = &s.model.configs[s.configIndex], true
-		s.autoscaler.shift, s.bootTimes.left = 0, 0 // both belong to the old settings
+		s.config, s.skewStale, s.autoscaler.shift = &s.model.configs[s.configIndex], true, 0
 	case scenarios.Upgrade:
 		s.operationEnd = max(s.operationEnd, r.now+engine.Seconds(e.N))
 	case scenarios.DeleteSet:

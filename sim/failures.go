@@ -148,27 +148,27 @@ func (r *Runner) spoilt() (spoilt bool) {
 	return spoilt
 }
 
-// hazardSlots is the number of slots that one hazard covers.
-const hazardSlots = 32
-
 // A hazard makes the VMs in a block of slots fail at random. It strikes a slot
 // whatever is in it, and only a ready VM suffers, so each fails at the rate
 // 1/mtbf. The strikes do not depend on the fleet, so variants share them.
 type hazard struct {
 	poisson
 	set, failure int
-	first        slot
+	first, slots int
 }
 
-// addHazards covers the next block of a set's slots.
+// addHazards covers the next block of a set's slots. Blocks grow with the
+// fleet, so that a large one needs few timers and few strikes miss.
 func (r *Runner) addHazards(s *set) {
+	first, slots := s.exposedSlots, max(32, s.exposedSlots/4)
+	s.exposedSlots += slots
 	for i := range r.model.failures {
 		f := &r.model.failures[i]
 		if f.Kind != scenarios.VMFailure {
 			continue
 		}
-		luck := r.luck.stream(f.key.with(s.model.key).with(streamKey(len(s.vms))))
-		r.hazards = append(r.hazards, hazard{poisson{stream: luck, mean: float64(f.MTBF) / hazardSlots}, s.index, i, slot(len(s.vms))})
+		luck := r.luck.stream(f.key.with(s.model.key).with(streamKey(first)))
+		r.hazards = append(r.hazards, hazard{poisson{stream: luck, mean: float64(f.MTBF) / float64(slots)}, s.index, i, first, slots})
 		h := &r.hazards[len(r.hazards)-1]
 		at := h.next()
 		for ; at < r.now; at = h.next() {
@@ -178,7 +178,7 @@ func (r *Runner) addHazards(s *set) {
 	}
 }
 
-func (h *hazard) aim() slot { return h.first + slot(h.source.Uint64()%hazardSlots) }
+func (h *hazard) aim() slot { return slot(h.first + int(h.dice().Float64()*float64(h.slots))) }
 
 func (r *Runner) strike(i int) {
 	h := &r.hazards[i]

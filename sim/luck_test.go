@@ -99,3 +99,12 @@ func TestAddingAFailureChangesNoOthersDraws(t *testing.T) {
 	alone := play(t, `duration = "30d"`+threeZones, set...).Metrics[metric.HoursOverloaded]
 	play(t, `duration = "30d"`+threeZones, append(set, `failure.another={kind="stockout",zone="any",mtbf="1d",lasts={mean="1h"}}`)...).has(metric.HoursOverloaded, alone)
 }
+
+func TestTheQuantileTableFollowsTheNormalQuantile(t *testing.T) {
+	const steps = 1 << 16
+	for step := range uint64(steps) {
+		within := step % (steps >> tableBits) << (16 + tableBits) // the same place, in the lowest bits
+		bits := step<<48 | within
+		near(t, "quantile", normalTable().at(bits), normalTable().exact.at(bits), 0.002)
+	}
+}

@@ -146,52 +146,6 @@ func (r *Runner) trackSkew() {
 	}
 }
 
-// A demandMeter compares the demand with what ready VMs can serve.
-type demandMeter struct {
-	cursor
-	serves, servesWithoutLargest float64
-	since                        engine.Seconds
-
-	total, unserved, worst float64
-	exposed                engine.Seconds // time when losing one zone would overload
-	overloaded             stretches
-	story                  *Story
-}
-
-// addUp integrates the demand up to now, against the VMs that have served until then.
-func (d *demandMeter) addUp(now engine.Seconds) {
-	full, safe := d.serves*(1+engine.Tolerance), d.servesWithoutLargest*(1+engine.Tolerance)
-	ends := d.at[1:]
-	values, first, overloaded := d.values[:len(ends)], d.i, 0
-	i, total, exposed := first, d.total, d.exposed
-	for from := d.since; from < now; i++ {
-		demand, to := values[i], min(engine.Seconds(ends[i]), now)
-		total += demand * float64(to-from)
-		exposed += (to - from) & engine.Seconds(-count(demand > safe))
-		overloaded |= count(demand > full)
-		from = to
-	}
-	// Overload is rare, and the loop above is twice as fast without it.
-	for point := first; point < i && overloaded != 0; point++ {
-		if values[point] > full {
-			d.addOverload(values[point], max(d.since, engine.Seconds(d.at[point])), min(now, engine.Seconds(ends[point])))
-		}
-	}
-	if i > first && engine.Seconds(ends[i-1]) > now {
-		i-- // that point goes on
-	}
-	d.i, d.since, d.total, d.exposed = i, now, total, exposed
-}
-
-func (d *demandMeter) addOverload(demand float64, from, to engine.Seconds) {
-	d.unserved += (demand - d.serves) * float64(to-from)
-	d.worst = min(d.worst, d.serves/demand)
-	d.overloaded.add(from, to)
-	if d.story != nil {
-		addSpan(&d.story.Timeline.Overloads, from, to, d.story.Variant.Duration)
-	}
-}
-
 // readMeter closes the integrals at the end of the run, and fills in the metrics.
 func (r *Runner) readMeter() {
 	m, d := &r.meter, &r.meter.demand
@@ -210,7 +164,7 @@ func (r *Runner) readMeter() {
 		metric.Requested:            float64(m.requested),
 		metric.Failed:               float64(failed),
 		metric.HoursBelowTarget:     m.belowTarget.Hours(),
-		metric.DemandServed:         max(0, 1-d.unserved/d.total),
+		metric.DemandServed:         d.served(),
 		metric.DemandServedMin:      d.worst,
 		metric.HoursOverloaded:      d.overloaded.total.Hours(),
 		metric.LongestOverload:      d.overloaded.longest.Hours(),
@@ -232,9 +186,10 @@ func (r *Runner) readMeter() {
 		metric.RebalancesRolledBack: float64(m.moves[engine.MoveRolledBack]),
 		metric.Repairs:              float64(m.repairs),
 	}
+	noDemand := math.IsNaN(r.result.Metrics[metric.DemandServed])
 	for id := range metric.Count {
 		needs := metric.Table[id].Needs
-		if !r.model.measurable[id] || needs == metric.NeedsDemand && d.total == 0 || needs == metric.NeedsVMs && m.populated == 0 {
+		if !r.model.measurable[id] || needs == metric.NeedsDemand && noDemand || needs == metric.NeedsVMs && m.populated == 0 {
 			r.result.Metrics[id] = math.NaN()
 		}
 	}

@@ -33,18 +33,21 @@ type Model struct {
 type setModel struct {
 	*scenarios.Set
 	configs []config
-	windows []windowSpec
+	windows [numGauges][]windowSpec
 	key     streamKey
 }
 
 // A config is a set's settings, tied to the model's pools and the set's windows.
 type config struct {
 	*scenarios.Config
-	boot    randomTime
-	pools   []int // for each zone
-	shifts  []engine.Shift
-	windows [][]int // for each rule of each profile
+	bootTimes *quantileTable // nil if they are fixed
+	pools     []int          // for each zone
+	shifts    []engine.Shift
+	windows   [][]windowRef // for each rule of each profile
 }
+
+// A windowRef is the place of a window among a set's gauges.
+type windowRef struct{ gauge, window int }
 
 // noPool is the pool, without capacity, of VMs in a zone that does not offer their size.
 const noPool = 0
@@ -69,6 +72,7 @@ type followers struct{ failures, events []int }
 // variants have in common. The zero value is ready to use.
 type Compiler struct {
 	curves map[curveKey]*curve
+	tables map[scenarios.RandomTime]*quantileTable
 	points int
 }
 
@@ -89,9 +93,6 @@ func (c *Compiler) curve(s *scenarios.Signal, v *scenarios.Variant, name ...stri
 		return nil
 	}
 	key := curveKey{s, keyOf(name...), v.Start.Unix(), v.Start.Location(), v.Duration, v.Tick}
-	if c.curves == nil {
-		c.curves = map[curveKey]*curve{}
-	}
 	if c.curves[key] == nil {
 		c.curves[key] = newCurve(s, key.stream, v)
 		c.points += len(c.curves[key].at)
@@ -99,8 +100,18 @@ func (c *Compiler) curve(s *scenarios.Signal, v *scenarios.Variant, name ...stri
 	return c.curves[key]
 }
 
+func (c *Compiler) table(t scenarios.RandomTime) *quantileTable {
+	if c.tables[t] == nil && t.Law != scenarios.Constant {
+		c.tables[t] = tabulate(compileTime(t).quantile)
+	}
+	return c.tables[t]
+}
+
 // Compile returns the Model of v.
 func (c *Compiler) Compile(v *scenarios.Variant) *Model {
+	if c.curves == nil {
+		c.curves, c.tables = map[curveKey]*curve{}, map[scenarios.RandomTime]*quantileTable{}
+	}
 	m := &Model{Variant: v, demand: c.curve(v.Demand, v, "demand"), leastServes: math.Inf(1)}
 	m.ticks = m.ticksBefore(v.Duration)
 	for id := range metric.Count {
@@ -117,7 +128,7 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 	for i := range v.Sets {
 		set := setModel{Set: &v.Sets[i], key: keyOf("scale_set", v.Sets[i].Name)}
 		for _, settings := range set.Configs {
-			set.configs = append(set.configs, m.compileConfig(&set, settings, firstPool))
+			set.configs = append(set.configs, m.compileConfig(&set, settings, c.table(settings.Boot), firstPool))
 		}
 		m.sets = append(m.sets, set)
 	}
@@ -125,8 +136,8 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 	return m
 }
 
-func (m *Model) compileConfig(set *setModel, settings *scenarios.Config, firstPool []int) config {
-	c := config{Config: settings, boot: compileTime(settings.Boot), pools: make([]int, len(m.Zones))}
+func (m *Model) compileConfig(set *setModel, settings *scenarios.Config, bootTimes *quantileTable, firstPool []int) config {
+	c := config{Config: settings, bootTimes: bootTimes, pools: make([]int, len(m.Zones))}
 	for z := range m.Zones {
 		if p := m.Zones[z].PoolFor(c.Size); p >= 0 {
 			c.pools[z] = firstPool[z] + p
@@ -139,13 +150,16 @@ func (m *Model) compileConfig(set *setModel, settings *scenarios.Config, firstPo
 		c.shifts = engine.Schedule(c.Autoscale, m.Start, m.Duration)
 	}
 	for _, profile := range c.Autoscale {
-		var windows []int
+		var windows []windowRef
 		for _, rule := range profile.Rules {
-			spec := windowSpec{rule.Metric == engine.CPU, rule.Aggregate, m.ticksBefore(min(rule.Window, m.Duration))}
-			if !slices.Contains(set.windows, spec) {
-				set.windows = append(set.windows, spec)
+			spec, gauge := windowSpec{rule.Aggregate, m.ticksBefore(rule.Window)}, demandGauge
+			if rule.Metric == engine.CPU {
+				gauge = cpuGauge
 			}
-			windows = append(windows, slices.Index(set.windows, spec))
+			if !slices.Contains(set.windows[gauge], spec) {
+				set.windows[gauge] = append(set.windows[gauge], spec)
+			}
+			windows = append(windows, windowRef{gauge, slices.Index(set.windows[gauge], spec)})
 			m.longestWindow = max(m.longestWindow, spec.ticks)
 		}
 		c.windows = append(c.windows, windows)

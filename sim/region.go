@@ -78,9 +78,9 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 // serving returns the demand that ready VMs can carry, with and without the
 // zone that carries most.
 func (r *Runner) serving() (all, withoutLargest float64) {
-	largest := 0.0
+	largest, least := 0.0, r.model.leastServes/2
 	for _, serves := range r.serves {
-		if serves < r.model.leastServes/2 {
+		if serves < least {
 			continue // what rounding left of a sum that should be 0
 		}
 		if all += serves; serves > largest {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
@@ -40,6 +39,7 @@ type Runner struct {
 	failures []failure
 	hazards  []hazard
 	events   []stream
+	boots    bootLists
 	sampler  sampler
 	meter    meter
 	result   Result
@@ -92,7 +92,7 @@ func (r *Runner) fire(t timer) {
 	case firstFleet:
 		r.sets[subject].requestFirstFleet()
 	case bootsEnd:
-		r.sets[subject%scenarios.MaxSets].endBoots(int32(subject / scenarios.MaxSets))
+		r.endBoots(int32(subject))
 	case moveEnds:
 		r.sets[subject].judgeMove()
 	case scriptedEvent:
@@ -145,6 +145,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.model, r.now, r.luck.key = m, 0, streamKey(seed).with(streamKey(run))
 	r.result = Result{Final: r.result.Final[:0], Skew: zeroed(r.result.Skew, r.SkewPeriods)}
 	r.queue.reset()
+	r.boots.reset()
 	r.resetRegion()
 	r.resetMeter()
 	r.resetSampler()

@@ -48,7 +48,7 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 		if r.sample(min(end-s.taken, maxFeed)) {
 			return s.taken - 1, true
 		}
-		if !m.demand.everyTick {
+		if m.demand.spacing != m.Tick {
 			r.skipSteadyTicks(end - 1)
 		}
 	}
@@ -62,8 +62,12 @@ func (r *Runner) sample(n int) (tripped bool) {
 	demand := r.demandOnTicks(n)
 	for i := range r.sets {
 		set := &r.sets[i]
-		for w := range set.autoscaler.windows {
-			if at := set.autoscaler.windows[w].feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
+		for g := range set.autoscaler.gauges {
+			gauge := &set.autoscaler.gauges[g]
+			if len(gauge.windows) == 0 {
+				continue
+			}
+			if at := gauge.feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
 				demand, tripped, set.look = demand[:at+1], true, min(set.look, s.taken+at)
 			}
 		}
@@ -75,7 +79,7 @@ func (r *Runner) sample(n int) (tripped bool) {
 // demandOnTicks returns the demand on each of the next n ticks.
 func (r *Runner) demandOnTicks(n int) []float64 {
 	s := &r.sampler
-	if r.model.demand.everyTick {
+	if r.model.demand.spacing == r.model.Tick {
 		return s.demand.values[s.taken : s.taken+n]
 	}
 	now := engine.Seconds(s.taken) * r.model.Tick
@@ -101,12 +105,8 @@ func (r *Runner) skipSteadyTicks(limit int) {
 	}
 	limit = min(limit, m.ticksBefore(s.demand.until()))
 	for i := range r.sets {
-		for _, w := range r.sets[i].autoscaler.windows {
-			for _, wire := range [...]tripwire{w.above, w.below} {
-				if wire.from >= s.taken {
-					limit = min(limit, wire.from)
-				}
-			}
+		for g := range r.sets[i].autoscaler.gauges {
+			limit = min(limit, r.sets[i].autoscaler.gauges[g].nextLiveWire(s.taken))
 		}
 	}
 	if limit > s.taken {
@@ -128,14 +128,9 @@ func (r *Runner) tuneWindows() {
 		if set.autoscaler.setBlind(blind, s.taken) {
 			set.wake()
 		}
-		gain := 0.0
-		if !blind {
-			gain = engine.CPUAtFullLoad(set.ready, set.idle) / serves
-		}
-		for w := range set.autoscaler.windows {
-			if w := &set.autoscaler.windows[w]; w.cpu {
-				w.ceiling, w.gain, w.missing = serves, gain, blind
-			}
+		cpu := &set.autoscaler.gauges[cpuGauge]
+		if cpu.ceiling, cpu.gain, cpu.missing = serves, 0, blind; !blind {
+			cpu.gain = engine.CPUAtFullLoad(set.ready, set.idle) / serves
 		}
 	}
 }

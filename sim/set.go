@@ -20,8 +20,7 @@ type set struct {
 	// operationEnd is when the latest operation ended or will end, and
 	// lastAttempt when a scale-out was last tried.
 	operationEnd, lastAttempt engine.Seconds
-	bootTimes                 bootTimes
-	boots                     bootLists
+	bootLuck                  stream
 
 	autoscaler autoscaler
 	balancer   balancer
@@ -39,18 +38,17 @@ type set struct {
 func (s *set) reset(r *Runner, index int) {
 	m, zones := &r.model.sets[index], len(r.model.Zones)
 	s.fleet.reset(zones)
-	s.boots.reset()
 	*s = set{
 		Fleet: engine.Fleet{
 			Count: zeroed(s.Count, zones), Active: zeroed(s.Active, zones),
 			Pinned: zeroed(s.Pinned, zones), Room: zeroed(s.Room, zones),
 		},
 		fleet: s.fleet, run: r, model: m, index: index, config: &m.configs[0],
-		bootTimes: bootTimes{stream: r.luck.stream(m.key)}, boots: s.boots,
+		bootLuck:   r.luck.stream(m.key),
 		autoscaler: s.autoscaler, balancer: balancer{lastMove: -engine.Forever},
 		skewStale: true,
 	}
-	s.autoscaler.reset(m.windows)
+	s.autoscaler.reset(&m.windows)
 	if m.Existing != nil {
 		s.placeExistingFleet()
 	} else {

@@ -1,5 +1,7 @@
 package sim
 
+import "math/bits"
+
 // A VM changes state only through this file, which keeps every total right.
 
 // A batch is VMs of one kind that went through the same change of state, and
@@ -31,6 +33,7 @@ func (s *set) batchState(v *vm, to state) {
 	if b.kind == v.kind && b.from == v.state && b.to == to && !v.protected && !v.repairing {
 		b.n++
 		v.state = to
+		s.openBatches |= 1 << (v.list() & 63)
 		return
 	}
 	s.closeBatch(b)
@@ -46,8 +49,8 @@ func (s *set) closeBatch(b *batch) {
 }
 
 func (s *set) closeBatches() {
-	for i := range s.batches {
-		s.closeBatch(&s.batches[i])
+	for ; s.openBatches != 0; s.openBatches &= s.openBatches - 1 {
+		s.closeBatch(&s.batches[bits.TrailingZeros64(s.openBatches)])
 	}
 }
 

@@ -61,10 +61,12 @@ func (k kind) zonal() bool { return k.list() == k.zone() }
 // A fleet holds a set's VMs by value, linked from oldest to newest in one list
 // for each zone and one for regional VMs.
 type fleet struct {
-	vms    []vm
-	lists  []list
-	free   slot
-	lastID int
+	vms   []vm
+	lists []list
+	free  slot
+	// exposedSlots is the number of slots that hazards cover.
+	exposedSlots int
+	lastID       int
 	// patients holds every VM that may need repair, and some that no longer do.
 	patients []patient
 
@@ -74,6 +76,8 @@ type fleet struct {
 	cursors []slot
 	ranks   []engine.RemovalRank
 	batches []batch
+	// openBatches has a bit for each of them that may hold VMs.
+	openBatches uint64
 }
 
 type list struct{ oldest, newest slot }
@@ -128,7 +132,7 @@ func (s *set) link(k kind, in state) slot {
 }
 
 func (s *set) grow() slot {
-	if len(s.vms)%hazardSlots == 0 {
+	if len(s.vms) == s.exposedSlots {
 		s.run.addHazards(s)
 	}
 	s.vms = append(s.vms, vm{newer: noSlot})

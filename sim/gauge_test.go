@@ -19,19 +19,19 @@ func TestWindowsAgreeWithScanningTheSamples(t *testing.T) {
 		engine.Last:    func(s []float64) float64 { return s[len(s)-1] },
 	} {
 		for _, ticks := range []int{1, 2, 7, 32, 100} {
-			var w window
+			var g gauge
 			var samples []float64
-			w.reset(windowSpec{aggregate: aggregate, ticks: ticks})
+			g.reset([]windowSpec{{aggregate, ticks}})
 			for len(samples) < 1000 {
 				// Feed ahead, and keep only some: the rest must leave no trace.
 				ahead := make([]float64, 1+dice.IntN(maxFeed))
 				for i := range ahead {
 					ahead[i] = dice.Float64()
 				}
-				w.feed(len(samples), len(samples), ahead)
+				g.feed(len(samples), len(samples), ahead)
 				samples = append(samples, ahead[:1+dice.IntN(len(ahead))]...)
 				recent := samples[max(0, len(samples)-ticks):]
-				if got, want := w.reading(len(samples)-1, len(recent)), scan(recent); !engine.Equal(got, want) {
+				if got, want := g.reading(&g.windows[0], len(samples)-1, len(recent)), scan(recent); !engine.Equal(got, want) {
 					t.Fatalf("aggregate %d over %d ticks reads %v after %d samples, want %v", aggregate, ticks, got, len(samples), want)
 				}
 			}
