@@ -179,3 +179,19 @@ func TestAttachMustComplyWithThePolicy(t *testing.T) {
 	f.Outage = zones(2)
 	same(t, "allowed", []bool{true, false, false, false}, []bool{p.CanAttach(f, 0), p.CanAttach(f, 1), p.CanAttach(f, 2), p.CanAttach(f, 3)})
 }
+
+func BenchmarkPlacement(b *testing.B) {
+	auto := Policy{Mode: Automatic, Offered: zones(1, 2, 3, 4)}
+	for _, c := range []struct {
+		name   string
+		policy Policy
+	}{{"fixed", threeZones}, {"fixed-strict", threeZones.Stricter()}, {"automatic", auto}, {"automatic-strict", auto.Stricter()}} {
+		b.Run(c.name, func(b *testing.B) {
+			var pl Placement
+			f := fleetWithRoom(900, 700, 200, 400).holding(40, 31, 12, 0)
+			for b.Loop() {
+				pl.Decide(&c.policy, &Assumptions{}, f, 1000, 1083)
+			}
+		})
+	}
+}

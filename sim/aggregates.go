@@ -15,7 +15,7 @@ type runningSums struct {
 }
 
 func (r *runningSums) reset(longest int) {
-	r.sums, r.origin, r.longest = resized(r.sums, 4*longest+16*maxFeed), -longest-1, longest
+	r.sums, r.origin, r.longest = resized(r.sums, 4*longest+3*maxFeed), -longest-1, longest
 	clear(r.sums[:longest+1])
 }
 

@@ -32,6 +32,10 @@ func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
 	if s.Ramp || s.DailySwing > 0 || s.Weekend != 1 {
 		retake = v.Tick
 	}
+	if s.DailySwing > 0 || s.Noise > 0 {
+		points := int(v.Duration/min(redraw, retake)) + 2
+		c.at, c.base = make([]int32, 0, points), make([]float64, 0, points)
+	}
 	base, calendar := baseOf(s, v.Start), calendar{start: v.Start}
 	var nextBase, nextTake, nextDraw engine.Seconds
 	var level, factor float64

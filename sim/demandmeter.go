@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -52,16 +53,16 @@ func timeAbove(values []float64, at []int32, safe, full float64) (total engine.S
 	return total, overloaded
 }
 
-// served returns the share of all demand that was served, or NaN if there was none.
-func (d *demandMeter) served() float64 {
-	if d.unserved == 0 && slices.ContainsFunc(d.values, func(demand float64) bool { return demand > 0 }) {
+// demandServed returns the share of all demand that was served, or NaN if there was none.
+func (r *Runner) demandServed() float64 {
+	d := &r.meter.demand
+	if !slices.ContainsFunc(d.values, func(demand float64) bool { return demand > 0 }) {
+		return math.NaN()
+	}
+	if d.unserved == 0 {
 		return 1 // whatever the total is
 	}
-	total := 0.0
-	for i, demand := range d.values {
-		total += demand * float64(d.at[i+1]-d.at[i])
-	}
-	return max(0, 1-d.unserved/total)
+	return max(0, 1-d.unserved/r.luck.integral(r.model.demand))
 }
 
 func (d *demandMeter) addOverload(demand float64, from, to engine.Seconds) {

@@ -20,6 +20,7 @@ func (r *Runner) playEvent(i int) {
 		s.operate()
 	}
 	s.wake()
+	r.revision++
 	affected := 0
 	switch e.Verb {
 	case scenarios.ScaleTo:

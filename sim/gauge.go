@@ -55,7 +55,7 @@ type tripwire struct {
 }
 
 // maxFeed is the most samples that a gauge takes at once.
-const maxFeed = 40
+const maxFeed = 64
 
 func (g *gauge) reset(specs []windowSpec) {
 	g.probe, g.windows = probe{ceiling: math.Inf(1), gain: 1}, resized(g.windows, len(specs))

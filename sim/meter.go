@@ -164,7 +164,7 @@ func (r *Runner) readMeter() {
 		metric.Requested:            float64(m.requested),
 		metric.Failed:               float64(failed),
 		metric.HoursBelowTarget:     m.belowTarget.Hours(),
-		metric.DemandServed:         d.served(),
+		metric.DemandServed:         r.demandServed(),
 		metric.DemandServedMin:      d.worst,
 		metric.HoursOverloaded:      d.overloaded.total.Hours(),
 		metric.LongestOverload:      d.overloaded.longest.Hours(),

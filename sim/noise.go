@@ -32,9 +32,9 @@ var normalTable = sync.OnceValue(func() *quantileTable { return tabulate(distuv.
 
 // luck holds one run's noise and noisy curves, for all its variants to share.
 type luck struct {
-	key    streamKey
-	noises map[noise]*drawn
-	curves map[*curve]*drawn
+	key               streamKey
+	noises            map[noise]*drawn
+	curves, integrals map[*curve]*drawn
 }
 
 // drawn is a buffer, and the run whose numbers it holds.
@@ -84,6 +84,19 @@ func (l *luck) values(c *curve) []float64 {
 		disturb(values, c.base, z, c.amplitude)
 	}
 	return values
+}
+
+// integral returns the area under c in this run.
+func (l *luck) integral(c *curve) float64 {
+	area, stale := claim(l.integrals, c, 1, l.key)
+	if values, sum := l.values(c), 0.0; stale {
+		starts, ends := c.at[:len(values)], c.at[1:][:len(values)]
+		for i, value := range values {
+			sum += value * float64(ends[i]-starts[i])
+		}
+		area[0] = sum
+	}
+	return area[0]
 }
 
 // disturb sets values to base × (1 + amplitude × z), and at least 0.

@@ -27,6 +27,9 @@ type region struct {
 type pool struct {
 	cursor
 	used int
+	// change is the latest answer of nextChange, which holds while changeFor VMs are used.
+	change    engine.Seconds
+	changeFor int
 }
 
 func (r *Runner) resetRegion() {
@@ -66,13 +69,17 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 	if p.values == nil {
 		return engine.Forever
 	}
+	if now < p.change && p.used == p.changeFor {
+		return p.change
+	}
 	p.seek(now)
 	state := func(point int) int { return min(max(p.spare(point), -1), 1) }
 	current, i := state(p.i), p.i+1
 	for last := min(len(p.values), i+lookAhead); i < last && state(i) == current; {
 		i++
 	}
-	return engine.Seconds(p.at[i])
+	p.change, p.changeFor = engine.Seconds(p.at[i]), p.used
+	return p.change
 }
 
 // serving returns the demand that ready VMs can carry, with and without the

@@ -24,7 +24,7 @@ func (s *set) sicken(at slot) {
 // admit brings a VM to the notice of automatic repairs.
 func (s *set) admit(at slot) {
 	if v := &s.vms[at]; !v.listed {
-		v.listed = true
+		v.listed, s.unsorted = true, true
 		s.patients = append(s.patients, patient(v.id)<<slotBits|patient(at))
 	}
 	s.wake()
@@ -37,7 +37,10 @@ func (s *set) repair() engine.Seconds {
 	if !s.config.Repairs.Enabled || len(s.patients) == 0 || s.underRepair >= limit {
 		return next
 	}
-	slices.Sort(s.patients)
+	if s.unsorted {
+		slices.Sort(s.patients)
+		s.unsorted = false
+	}
 	all, kept, started := s.patients, s.patients[:0], false
 	for ; len(all) > 0 && s.underRepair < limit; all = all[1:] {
 		at := all[0].slot()

@@ -140,7 +140,7 @@ func (r *Runner) schedule(at engine.Seconds, p phase, subject int) {
 // begin sets up time 0.
 func (r *Runner) begin(m *Model, seed int64, run int) {
 	if r.luck.noises == nil {
-		r.luck.noises, r.luck.curves = map[noise]*drawn{}, map[*curve]*drawn{}
+		r.luck = luck{noises: map[noise]*drawn{}, curves: map[*curve]*drawn{}, integrals: map[*curve]*drawn{}}
 	}
 	r.model, r.now, r.luck.key = m, 0, streamKey(seed).with(streamKey(run))
 	r.result = Result{Final: r.result.Final[:0], Skew: zeroed(r.result.Skew, r.SkewPeriods)}

@@ -13,13 +13,14 @@ type sampler struct {
 	// taken is the number of ticks sampled. Those skipped while nothing changed
 	// never reached the windows, whose position is therefore taken - skipped.
 	taken, skipped int
+	trippedAt      int
 	// tunedTo is the servingRevision that the windows sample, since tick tunedAt.
 	tunedTo, tunedAt int
 }
 
 func (r *Runner) resetSampler() {
 	s := &r.sampler
-	s.taken, s.skipped, s.tunedTo = 0, 0, -1
+	s.taken, s.skipped, s.trippedAt, s.tunedTo = 0, 0, 0, -1
 	if r.model.demand != nil {
 		s.demand = r.luck.cursor(r.model.demand)
 	}
@@ -45,7 +46,10 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 		end = m.ticksBefore(until)
 	}
 	for m.longestWindow > 0 && s.taken < end {
-		if r.sample(min(end-s.taken, maxFeed)) {
+		// What is sampled past a trip is wasted, and trips come in bursts, so the
+		// stride grows with the time since the last.
+		if r.sample(min(end-s.taken, maxFeed, 12+2*(s.taken-s.trippedAt))) {
+			s.trippedAt = s.taken
 			return s.taken - 1, true
 		}
 		if m.demand.spacing != m.Tick {

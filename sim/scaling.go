@@ -21,10 +21,7 @@ func (s *set) placeExistingFleet() {
 func (s *set) requestFirstFleet() { s.scale(s.model.Request, FirstFleet) }
 
 // operate marks the start of an operation that ends at once (B2).
-func (s *set) operate() {
-	s.operationEnd = max(s.operationEnd, s.run.now)
-	s.run.revision++
-}
+func (s *set) operate() { s.operationEnd = max(s.operationEnd, s.run.now) }
 
 // scale carries out one scale operation (O1).
 func (s *set) scale(target int, by Actor) {
@@ -35,6 +32,7 @@ func (s *set) scale(target int, by Actor) {
 	}
 	held := s.held()
 	owed := s.target - held
+	s.run.revision += count(target != s.target)
 	if s.target = max(0, target); s.target > held {
 		s.scaleOut(s.target-held, owed, by)
 	} else {

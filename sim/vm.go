@@ -69,6 +69,7 @@ type fleet struct {
 	lastID       int
 	// patients holds every VM that may need repair, and some that no longer do.
 	patients []patient
+	unsorted bool
 
 	instances, ready, idle, underRepair int
 

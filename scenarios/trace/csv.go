@@ -118,7 +118,7 @@ func survey(data []byte, comma rune) (best layout) {
 	_ = scan(data[:min(len(data), 1<<18)], comma, func(cells []string, line int) bool { // an error is met again on reading
 		column := stamps.column(cells)
 		switch {
-		case column < 0 || len(cells) < 2:
+		case column < 0:
 			if !slices.Equal(cells, current.header) {
 				current.rows = 0
 			}
