@@ -93,6 +93,6 @@ func (p *Profile) Refusals() []Refusal {
 		"lower min or raise max")
 	r.when(p.Min <= p.Max && (p.Default < p.Min || p.Default > p.Max), "default",
 		fmt.Sprintf("default (%d) is outside min and max (%d to %d)", p.Default, p.Min, p.Max),
-		"choose a default between them, or leave it out to use min")
+		`choose a default between them, or remove it to use min (as a flag, --set autoscale.default=unset)`)
 	return r
 }

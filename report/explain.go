@@ -55,7 +55,7 @@ func ExplainText(w io.Writer, e *study.Explanation, colour bool) error {
 		if line.Fleet != nil {
 			text += t.paint(" → "+fleetText(line.Fleet), color.Faint)
 		}
-		fmt.Fprintf(t, "%s  %s\n", t.paint(fmt.Sprintf("%*s", days+10, clockText(line.At)), color.Faint), text)
+		t.WriteString(t.paint(fmt.Sprintf("%*s", days+10, clockText(line.At)), color.Faint) + "  " + text + "\n")
 	}
 	var figures []string
 	for _, id := range []metric.ID{metric.Requested, metric.Failed, metric.DemandServed, metric.HoursOverloaded, metric.LargestZoneShare, metric.SkewMean} {

@@ -40,9 +40,9 @@ func writePage(w io.Writer, results *study.Results, pictures [][]*picture) error
 	for i, s := range data.Sections {
 		p := pageSection{section: s, Scenario: s.result.Source.Text}
 		for _, picture := range pictures[i] {
-			svg := string(picture.svg)
+			_, svg, _ := strings.Cut(string(picture.svg), "-->") // after the XML declaration and the mark
 			// The chart package has escaped all text in the picture.
-			p.Charts = append(p.Charts, pageChart{picture.Title, picture.Reading, template.HTML(svg[strings.Index(svg, "<svg"):])}) //nolint:gosec // see above
+			p.Charts = append(p.Charts, pageChart{picture.Title, picture.Reading, template.HTML(svg)})
 		}
 		data.Pages = append(data.Pages, p)
 	}

@@ -35,7 +35,7 @@ func Markdown(w io.Writer, results *study.Results) error {
 		for _, f := range s.Findings {
 			m.WriteString(strings.TrimSpace("- "+escape(f.Text)+" "+code(f.Command)) + "\n")
 		}
-		fmt.Fprintf(m, "- %s\n\nMade by zonesim %s with %s\n", escape(s.Checked), escape(o.Version), code(s.Command))
+		fmt.Fprintf(&m.Builder, "- %s\n\nMade by zonesim %s with %s\n", escape(s.Checked), escape(o.Version), code(s.Command))
 	}
 	_, err := io.WriteString(w, m.String())
 	return err
@@ -45,7 +45,7 @@ type markdown struct{ strings.Builder }
 
 func (m *markdown) block(format, text string) {
 	if text = escape(text); text != "" {
-		fmt.Fprintf(m, "\n"+format+"\n", text)
+		fmt.Fprintf(&m.Builder, "\n"+format+"\n", text)
 	}
 }
 

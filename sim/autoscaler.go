@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 )
@@ -48,13 +49,8 @@ func (a *autoscaler) setBlind(blind bool, tick int) bool {
 		a.gaps[len(a.gaps)-1].to = tick
 		return true
 	}
-	recent := a.gaps[:0]
-	for _, g := range a.gaps {
-		if g.to > tick-a.longest {
-			recent = append(recent, g)
-		}
-	}
-	a.gaps = append(recent, gap{tick, math.MaxInt})
+	a.gaps = slices.DeleteFunc(a.gaps, func(g gap) bool { return g.to <= tick-a.longest })
+	a.gaps = append(a.gaps, gap{tick, math.MaxInt})
 	return true
 }
 

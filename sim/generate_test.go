@@ -14,7 +14,7 @@ type generator struct {
 	zones, sets int
 }
 
-func (g *generator) line(format string, args ...any) { fmt.Fprintf(g, format+"\n", args...) }
+func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.Builder, format+"\n", args...) }
 
 func (g *generator) sometimes(format string, args ...any) {
 	if g.IntN(3) == 0 {

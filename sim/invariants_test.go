@@ -183,7 +183,9 @@ func TestSkippingIdleTicksChangesNothing(t *testing.T) {
 func TestOnceFaultsStopTheBalancerConvergesOrNamesItsReason(t *testing.T) {
 	forRandomScenarios(t, 200, "14d", false, func(t *testing.T, m *Model) {
 		var r Runner
-		for r.begin(m, 1, 1); r.step(); {
+		r.begin(m, 1, 1)
+		for more := true; more; {
+			more = r.step()
 		}
 		for i := range r.sets {
 			s := &r.sets[i]

@@ -62,7 +62,7 @@ func (s *set) repair() engine.Seconds {
 			s.needsRoom = true
 		}
 	}
-	s.patients = append(kept, all...)
+	s.patients = slices.Delete(s.patients, len(kept), len(s.patients)-len(all))
 	if started && s.needsRoom {
 		return r.now // a later repair may have made room for one that was passed over
 	}

@@ -44,7 +44,7 @@ func (s *scaleSet) noteFeatures(v value) {
 		word := strings.ToLower(setting.literal())
 		switch {
 		case !setting.isSet() || word == "false" || slices.Contains(f.idle, word):
-		case setting.isExpression() && !(f.barsAutomatic && s.automatic):
+		case setting.isExpression() && (!f.barsAutomatic || !s.automatic):
 			s.notes.add("Dropped, if the template turns it on: %s.", f.what)
 		case setting.mustBeKnown():
 			s.unmodelled(v, f)

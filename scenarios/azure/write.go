@@ -16,7 +16,7 @@ import (
 // A writer builds the scenario's text.
 type writer struct{ bytes.Buffer }
 
-func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
+func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.Buffer, format+"\n", args...) }
 
 // comment writes text, wrapped.
 func (w *writer) comment(text string) {
@@ -235,7 +235,8 @@ func (w *writer) writeAutoscale(table string, a *autoscale) {
 
 func (w *writer) writeBounds(p *profile) {
 	for _, bound := range [][2]string{{"min", p.min}, {"max", p.max}, {"default", p.fallback}} {
-		if bound[1] != "" {
+		// A default left out follows min, which keeps a sweep of min valid.
+		if bound[1] != "" && bound != [2]string{"default", p.min} {
 			w.line("%s = %s", bound[0], bound[1])
 		}
 	}

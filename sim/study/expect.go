@@ -55,7 +55,8 @@ func runsToSettle(e *scenarios.Expectation, found *Interval, sorted []float64, r
 				missed += 1 / float64(len(sorted))
 			}
 		}
-		needed = margin * allowed * (1 - allowed) * math.Pow(1.96/(missed-allowed), 2)
+		z := 1.96 / (missed - allowed)
+		needed = margin * allowed * (1 - allowed) * z * z
 	case runs < enoughRuns:
 		needed = enoughRuns
 	case engine.Equal(sorted[0], sorted[len(sorted)-1]):

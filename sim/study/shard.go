@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,21 +78,16 @@ func (id identity) difference(other identity) string {
 // NewShard prepares a part of the study of some scenarios, without running it.
 func NewShard(part Part, options Options, all ...*scenarios.Scenario) (*Shard, error) {
 	shard := &Shard{head: shardHead{Part: part, CheckAssumptions: options.CheckAssumptions}}
-	texts, traces := sha256.New(), sha256.New()
-	var seeds, runs, flags []any
+	var texts, traces, seeds, runs, flags []any
 	for _, s := range all {
 		stored, err := json.Marshal(s.Options)
 		if err != nil {
 			return nil, err
 		}
 		shard.body.Sources, shard.body.Options = append(shard.body.Sources, s.Source), append(shard.body.Options, stored)
-		fmt.Fprintf(texts, "%q%x", s.Name, sha256.Sum256(s.Source.Text))
-		digests := map[string][sha256.Size]byte{}
-		for path, data := range s.Source.Traces {
-			digests[path] = sha256.Sum256(data)
-		}
-		if len(digests) > 0 {
-			fmt.Fprint(traces, digests)
+		texts = append(texts, s.Name, sha256.Sum256(s.Source.Text))
+		for _, path := range slices.Sorted(maps.Keys(s.Source.Traces)) {
+			traces = append(traces, sha256.Sum256(s.Source.Traces[path]))
 		}
 		o := s.Options
 		seeds, runs = append(seeds, s.Seed), append(runs, s.Runs)
@@ -100,8 +97,8 @@ func NewShard(part Part, options Options, all ...*scenarios.Scenario) (*Shard, e
 		{"version of zonesim", Version()},
 		// Floating point can differ between kinds of processor.
 		{"kind of processor", runtime.GOARCH},
-		{"scenario", string(texts.Sum(nil))},
-		{"trace", string(traces.Sum(nil))},
+		{"scenario", fmt.Sprintf("%x", texts)},
+		{"trace", fmt.Sprintf("%x", traces)},
 		{"seed", fmt.Sprint(seeds)},
 		{"command or flag", fmt.Sprint(flags)},
 		{"number of runs", fmt.Sprint(runs)},
@@ -160,7 +157,7 @@ func ReadShard(r io.Reader, name string) (*Shard, error) {
 	if err := decoder.Decode(&s.body); err != nil {
 		return nil, err
 	}
-	if _, err := io.Copy(io.Discard, packed); err != nil { //nolint:gosec // only the checksum is left to read
+	if _, err := io.Copy(io.Discard, packed); err != nil { // reading to the end tests the checksum
 		return nil, err
 	}
 	if n := len(s.body.Sources); !s.head.Part.valid() || len(s.body.Options) != n || len(s.body.Samples) != n {
