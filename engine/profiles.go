@@ -69,20 +69,21 @@ func recurrences(profiles []Profile, start time.Time, length Seconds) []Shift {
 			continue
 		}
 		year, month, first := start.In(p.Location).Date()
-		add := func(day time.Time, clock Seconds, profile int) {
-			at := WallClock(day.Add(time.Duration(clock)*time.Second), p.Location)
-			all = append(all, Shift{Seconds(at.Unix() - start.Unix()), profile})
+		moment := func(day time.Time, clock Seconds) Seconds {
+			return Seconds(WallClock(day.Add(time.Duration(clock)*time.Second), p.Location).Unix() - start.Unix())
+		}
+		until := p.Until
+		if until <= p.At {
+			until += Day
 		}
 		for n := -14; n <= int(length/Day)+2; n++ {
 			day := time.Date(year, month, first+n, 0, 0, 0, 0, time.UTC)
-			if !slices.Contains(p.Days, day.Weekday()) {
-				continue
-			}
-			add(day, p.At, i)
-			if p.Ends && p.Until > p.At {
-				add(day, p.Until, 0)
-			} else if p.Ends {
-				add(day, p.Until+Day, 0)
+			switch from, to := moment(day, p.At), moment(day, until); {
+			case !slices.Contains(p.Days, day.Weekday()):
+			case !p.Ends:
+				all = append(all, Shift{from, i})
+			case from < to: // unless daylight saving skipped all of it
+				all = append(all, Shift{from, i}, Shift{to, 0})
 			}
 		}
 	}

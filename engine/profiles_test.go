@@ -38,6 +38,10 @@ func TestProfilesFollowDaylightSaving(t *testing.T) {
 	shifts := Schedule([]Profile{{}, noon}, time.Date(2024, time.March, 24, 0, 0, 0, 0, time.UTC), 8*Day)
 	same(t, "starts", []Seconds{11 * Hour, Week + 10*Hour}, []Seconds{shifts[1].At, shifts[3].At})
 
+	skipped := noon
+	skipped.At, skipped.Until = 2*Hour, 3*Hour
+	same(t, "in the hour that is skipped", []Shift{{0, 0}}, Schedule([]Profile{{}, skipped}, time.Date(2024, time.March, 30, 0, 0, 0, 0, time.UTC), 3*Day))
+
 	for reading, want := range map[string]string{"2024-03-31 02:30": "01:30", "2024-10-27 02:30": "00:30", "2024-10-27 03:30": "02:30"} {
 		clock, _ := time.Parse("2006-01-02 15:04", reading)
 		same(t, reading, want, WallClock(clock, berlin).UTC().Format("15:04"))

@@ -18,7 +18,9 @@ func (v *view) answer() string {
 	case v.Sweep != nil && v.hasExpectations():
 		return v.searchAnswer()
 	case len(v.Variants) == 1:
-		return "It gives " + v.standing(v.Variants[0]) + "."
+		return "It gives " + v.standing(v.Variants[0]) + shortfall(v.Variants[0]) + "."
+	case v.Sweep != nil && v.any(func(x *study.Variant) bool { return x.Base != v.Variants[0].Base }):
+		return v.sweptTradeOff()
 	case v.Sweep != nil:
 		return v.sweepAnswer()
 	}
@@ -46,39 +48,13 @@ func (v *view) standing(x *study.Variant) string {
 	return cmp.Or(phrase.List(parts), "no VM at any time")
 }
 
-func (v *view) searchAnswer() string {
-	price := v.PriceMetric()
-	cheapest := v.Variant(v.Cheapest)
-	open := v.names(func(x *study.Variant) bool {
-		return x.Verdict() == study.Unresolved && (cheapest == nil || mean(x, price) < mean(cheapest, price))
-	})
-	text := "No combination meets every expectation"
-	if cheapest != nil {
-		text = fmt.Sprintf("The cheapest combination that meets every expectation is %q, with %s at %s",
-			cheapest.Name, phrase.Metric(price), phrase.StyleOver(price, cheapest).Value(mean(cheapest, price)))
+func shortfall(x *study.Variant) string {
+	if mean(x, metric.HoursOverloaded) == 0 {
+		return ""
 	}
-	switch {
-	case len(open) > 0 && cheapest != nil:
-		return fmt.Sprintf("%s; more runs might clear %s.", text, phrase.Count(len(open), "cheaper one"))
-	case len(open) > 0:
-		return fmt.Sprintf("%s for certain; more runs might clear %d of them.", text, len(open))
-	}
-	return text + "."
-}
-
-func (v *view) sweepAnswer() string {
-	for _, id := range v.measured(metric.DemandServed, metric.AllocationSuccess, metric.LargestZoneShare, metric.InstanceHours) {
-		worst, best := v.extremes(id)
-		if mean(worst, id) == mean(best, id) {
-			continue
-		}
-		if metric.Table[id].Better == metric.Lower {
-			worst, best = best, worst
-		}
-		return fmt.Sprintf("By %s, the sweep runs from %q, with %s, to %q, with %s.",
-			phrase.Metric(id), worst.Name, v.standing(worst), best.Name, v.standing(best))
-	}
-	return "Every combination gives " + v.standing(v.Variants[0]) + "."
+	value := func(id metric.ID) string { return phrase.StyleOver(id, x).Value(mean(x, id)) }
+	return fmt.Sprintf("; on average a run serves %s of demand at its worst moment, and its longest overload lasts %s",
+		value(metric.DemandServedMin), value(metric.LongestOverload))
 }
 
 // tradeOff words what the variants gain and lose against the baseline. Of
@@ -145,7 +121,7 @@ func (v *view) worthSaying(c *study.Comparison, id metric.ID, baseline float64) 
 	case id == metric.LargestZoneShare:
 		return size >= 0.005
 	case id == metric.ScaleReversals:
-		return size >= 10
+		return size >= manyReversals
 	case id == v.PriceMetric():
 		return size >= 0.01*baseline
 	}

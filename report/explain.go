@@ -36,8 +36,8 @@ type logLine struct {
 	gist string
 }
 
-// ExplainText writes one run as a log. Lines are not wrapped, so they can be searched.
-func ExplainText(w io.Writer, e *study.Explanation, colour bool) error {
+// ExplainText writes one run as a log. Unless wrapped, each entry is one line, which suits grep.
+func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error {
 	t, v := &terminal{colour: colour}, e.Variant
 	t.paragraph("", fmt.Sprintf("%s: run %d of %s, seed %d", e.Scenario, e.Run, v.Name, e.Seed), color.Bold)
 	t.paragraph("", fmt.Sprintf("Time 0 is %s. Counts are for zones %s, and → shows the set afterwards.",
@@ -49,13 +49,18 @@ func ExplainText(w io.Writer, e *study.Explanation, colour bool) error {
 		if len(v.Sets) > 1 && line.Set != "" {
 			text = line.Set + ": " + text
 		}
-		if text = scenarios.Printable(text); line.Missing != nil || line.Kind == "failure" {
-			text = t.paint(text, color.FgRed)
-		}
 		if line.Fleet != nil {
-			text += t.paint(" → "+fleetText(line.Fleet), color.Faint)
+			text += " → " + fleetText(line.Fleet)
 		}
-		t.WriteString(t.paint(fmt.Sprintf("%*s", days+10, clockText(line.At)), color.Faint) + "  " + text + "\n")
+		var tone []color.Attribute
+		if line.Missing != nil || line.Kind == "failure" {
+			tone = append(tone, color.FgRed)
+		}
+		if clock := fmt.Sprintf("%*s  ", days+10, clockText(line.At)); wrapped {
+			t.paragraph(clock, text, tone...)
+		} else {
+			t.WriteString(clock + t.paint(scenarios.Printable(text), tone...) + "\n")
+		}
 	}
 	var figures []string
 	for _, id := range []metric.ID{metric.Requested, metric.Failed, metric.DemandServed, metric.HoursOverloaded, metric.LargestZoneShare, metric.SkewMean} {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,8 +15,8 @@ import (
 // findings returns what a reader should know besides the tables.
 func (v *view) findings(c commands) (all []finding) {
 	for _, text := range slices.Concat(
-		[]string{v.unconstrained(), v.neverFailed(), v.mainCause(), v.refusalsAreNotShortfall(), v.skewMisleads()},
-		v.balancers(), []string{v.quota(), v.unmet()},
+		[]string{v.unconstrained(), v.neverFailed(), v.mainCause(), v.firstFleet(), v.refusalsAreNotShortfall(), v.skewMisleads()},
+		v.balancers(), []string{v.quota(), v.unmet(), v.neverPassing()},
 	) {
 		if text != "" {
 			all = append(all, finding{Text: text})
@@ -45,7 +46,7 @@ func (v *view) unconstrained() string {
 		return ""
 	}
 	return "Nothing ever constrained placement: no request met a full zone or a limit, so this shows nothing of how " +
-		"the variants cope with a shortage. Give the zones a capacity, or add a stockout."
+		"the variants cope with a shortage. To see that, make a zone short, by capacity or a stockout, at a time when a set grows."
 }
 
 func (v *view) neverFailed() string {
@@ -78,12 +79,24 @@ func largest(reasons []phrase.Reason, amounts map[string]float64) (main phrase.R
 }
 
 func (v *view) mainCause() string {
-	_, x := v.extremes(metric.Failed)
-	if x == nil || mean(x, metric.Failed) == 0 {
+	failing := slices.DeleteFunc(slices.Clone(v.Variants), func(x *study.Variant) bool { return mean(x, metric.Failed) == 0 })
+	if len(failing) == 0 {
 		return ""
 	}
+	x := slices.MinFunc(failing, func(a, b *study.Variant) int {
+		return cmp.Or(cmp.Compare(mean(a, metric.DemandServed), mean(b, metric.DemandServed)), cmp.Compare(mean(b, metric.Failed), mean(a, metric.Failed)))
+	})
 	reason, percent, _ := largest(phrase.Failures, x.FailedByReason)
 	return v.in(x, fmt.Sprintf("%s of the failures are %s (%s); %s.", percent, reason.Name, reason.Label, reason.Remedy))
+}
+
+func (v *view) firstFleet() string {
+	x := slices.MaxFunc(v.Variants, func(a, b *study.Variant) int { return cmp.Compare(a.FirstFleetFailed, b.FirstFleetFailed) })
+	if x.FirstFleetFailed < 1 || x.FirstFleetFailed < mean(x, metric.Requested)/4 {
+		return ""
+	}
+	return v.in(x, fmt.Sprintf("the first fleet itself came up %s VMs short, and a set with few VMs looks balanced. A number of instances is "+
+		"a scale-out from nothing; for VMs that run already, write a table such as instances = { 1 = 20, 2 = 20, 3 = 20 }.", phrase.Number(x.FirstFleetFailed)))
 }
 
 func (v *view) refusalsAreNotShortfall() string {
@@ -145,6 +158,8 @@ func (v *view) quota() string {
 	}
 	if x.FailedByReason["quota"] > 0 || x.BalancerWait["quota"] > 0 {
 		text += "; the quota held it back, so unset quota_vcpus to see the need"
+	} else if mean(x, metric.Failed) >= 0.05*mean(x, metric.Requested) && x.RunsWithFailures > 0 {
+		text += "; it would be higher if the instances that failed had been placed"
 	}
 	return v.in(x, text+".")
 }
@@ -165,6 +180,19 @@ func (v *view) unmet() string {
 	return "The expectations are " + strings.Join(parts, "; ") + "."
 }
 
+// neverPassing names the variants that no combination of a sweep could save, though others pass.
+func (v *view) neverPassing() string {
+	passes := map[string]bool{}
+	for _, x := range v.Variants {
+		passes[x.Base] = passes[x.Base] || x.Verdict() == study.Pass
+	}
+	maps.DeleteFunc(passes, func(_ string, passed bool) bool { return passed })
+	if v.Cheapest == "" || len(passes) == 0 {
+		return ""
+	}
+	return "No combination meets the expectations for " + phrase.List(slices.Sorted(maps.Keys(passes))) + "."
+}
+
 func (v *view) worstRun(c commands) finding {
 	lowest := func(x *study.Variant, id metric.ID) float64 { s, _ := x.Metric(id); return s.Min }
 	highest := func(x *study.Variant, id metric.ID) float64 { s, _ := x.Metric(id); return s.Max }
@@ -181,57 +209,4 @@ func (v *view) worstRun(c commands) finding {
 		text += " of " + v.quoted(x.Name)
 	}
 	return finding{text + ", decision by decision:", c.explain(x)}
-}
-
-// checked says which assumptions the verdicts rest on.
-func (v *view) checked() string {
-	var sentences, unchecked, holding []string
-	for _, a := range v.Assumptions {
-		switch a.Status {
-		case study.Unchecked:
-			unchecked = append(unchecked, a.Key+" = "+a.Value)
-		case study.Holds:
-			holding = append(holding, a.Key+v.effect(a.Effect))
-		case study.Flips:
-			sentences = append(sentences, v.flips(&a))
-		default:
-		}
-	}
-	switch {
-	case unchecked != nil:
-		return "Where Azure does not say, we assume " + phrase.List(unchecked) + ". Not checked: --check-assumptions shows whether the verdicts depend on that."
-	case holding != nil:
-		sentences = append(sentences, "Every verdict holds whichever way Azure behaves in "+phrase.List(holding)+".")
-	case sentences == nil:
-		return "No assumption under [assume] is left to check in this scenario."
-	}
-	return strings.Join(sentences, " ")
-}
-
-func (v *view) effect(e *study.Effect) string {
-	if e == nil {
-		return ""
-	}
-	id, _ := metric.Named(e.Metric)
-	return fmt.Sprintf(" (%s of %s moves %s)", phrase.Metric(id), v.quoted(e.Variant), fromTo(id, e.From, e.To))
-}
-
-// flips names the verdicts that change under an assumption, the weightiest first.
-func (v *view) flips(a *study.Assumption) string {
-	weight := func(c study.VerdictChange) int {
-		if id, _ := metric.Named(c.Metric); c.Bound == "" && !slices.Contains(headline, id) {
-			return 1
-		}
-		return 0
-	}
-	changes := slices.Clone(a.Changes)
-	slices.SortStableFunc(changes, func(a, b study.VerdictChange) int { return weight(a) - weight(b) })
-	var named []string
-	for _, c := range changes[:min(len(changes), 3)] {
-		named = append(named, fmt.Sprintf("%s of %s goes from %s to %s", strings.TrimSpace(c.Metric+" "+c.Bound), v.quoted(c.Variant), c.From, c.To))
-	}
-	if left := len(changes) - len(named); left > 0 {
-		named = append(named, fmt.Sprintf("%d more", left))
-	}
-	return fmt.Sprintf("If %s = %s, %d of %s flip: %s.", a.Key, a.FlippedTo, len(changes), phrase.Count(a.Verdicts, "verdict"), phrase.List(named))
 }

@@ -35,7 +35,10 @@ func Markdown(w io.Writer, results *study.Results) error {
 		for _, f := range s.Findings {
 			m.WriteString(strings.TrimSpace("- "+escape(f.Text)+" "+code(f.Command)) + "\n")
 		}
-		fmt.Fprintf(&m.Builder, "- %s\n\nMade by zonesim %s with %s\n", escape(s.Checked), escape(o.Version), code(s.Command))
+		for _, sentence := range s.Checked {
+			m.WriteString("- " + escape(sentence) + "\n")
+		}
+		fmt.Fprintf(&m.Builder, "\nMade by zonesim %s with %s\n", escape(o.Version), code(s.Command))
 	}
 	_, err := io.WriteString(w, m.String())
 	return err

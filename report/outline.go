@@ -29,7 +29,7 @@ type section struct {
 
 	Findings []finding
 	// Checked says how far the verdicts hang on assumptions.
-	Checked string
+	Checked []string
 	Command string
 
 	result *study.Scenario
@@ -69,18 +69,26 @@ func (s *section) Tables() []*table {
 // gives the form in which a scenario's path appears in commands.
 func newOutline(results *study.Results, maxRows int, show func(path string) string) *outline {
 	o := &outline{Version: results.Version}
+	titles := map[string]int{}
 	for _, s := range results.Scenarios {
+		titles[s.Name]++
+	}
+	for _, s := range results.Scenarios {
+		title := s.Name
+		if titles[title] > 1 {
+			title += " (" + show(s.Source.Path) + ")"
+		}
 		v := newView(s, maxRows)
 		commands := commandsFor(s, show)
 		o.Sections = append(o.Sections, &section{
-			Title: s.Name, Question: s.Description, Setup: append([]string{v.setup()}, s.Changes...), Answer: v.answer(),
+			Title: title, Question: s.Description, Setup: append([]string{v.setup()}, s.Changes...), Answer: v.answer() + v.caveat(),
 			Results: v.results(), Differences: v.differences(), Expectations: v.expectations(), Failures: v.failures(),
 			Assumptions: v.assumptions(), Findings: v.findings(commands), Checked: v.checked(),
 			Command: commands.study(), result: s,
 		})
 	}
 	if len(o.Sections) > 1 {
-		o.overview(results)
+		o.overview()
 	}
 	return o
 }
@@ -99,24 +107,24 @@ func (v *view) setup() string {
 	return fmt.Sprintf("%s; seed %d. ± and [ ] give 95%% intervals.", text, v.Seed)
 }
 
-func (o *outline) overview(results *study.Results) {
+func (o *outline) overview() {
 	o.Overview = &table{Title: "Overview", Head: []string{"", "Variants", "Allocation success", "Demand served", "Expectations"}}
 	gates, unmet := 0, []string{}
-	for _, s := range results.Scenarios {
-		v := newView(s, 0)
+	for _, section := range o.Sections {
+		s, v := section.result, newView(section.result, 0)
 		verdict := cell{Text: "none"}
 		if v.hasExpectations() {
 			gates++
 			if verdict = (cell{Verdict: study.Pass}); !s.Passed() {
-				unmet, verdict.Verdict = append(unmet, s.Name), v.worstVerdict()
+				unmet, verdict.Verdict = append(unmet, section.Title), v.worstVerdict()
 			}
 		}
 		o.Overview.Rows = append(o.Overview.Rows, []cell{
-			{Text: s.Name}, {Text: fmt.Sprint(len(s.Variants))}, {Text: v.span(headline[0])}, {Text: v.span(headline[1])}, verdict,
+			{Text: section.Title}, {Text: fmt.Sprint(len(s.Variants))}, {Text: v.span(headline[0])}, {Text: v.span(headline[1])}, verdict,
 		})
 	}
 	o.Overview.Note = "A range runs from the lowest variant to the highest."
-	switch o.Summary = phrase.Count(len(results.Scenarios), "scenario") + " ran"; {
+	switch o.Summary = phrase.Count(len(o.Sections), "scenario") + " ran"; {
 	case gates == 0:
 		o.Summary += "; none has expectations."
 	case len(unmet) == 0:

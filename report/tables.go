@@ -36,7 +36,7 @@ func (v *view) tabulate(title string, variants []*study.Variant, lines []line) *
 		t.Head = append(t.Head, l.label)
 	}
 	for i, variant := range variants {
-		row := []cell{{Text: variant.Name}}
+		row := []cell{{Text: phrase.Label(v.Scenario, variant)}}
 		for _, l := range lines {
 			row = append(row, l.cells[i])
 		}
@@ -71,7 +71,10 @@ func (v *view) results() *table {
 		for _, variant := range v.shown {
 			c := absent
 			if s, ok := variant.Metric(id); ok {
-				c, runsNeeded = estimate(style.Value(s.Mean), style, s.Interval), max(runsNeeded, s.RunsNeeded)
+				// One value close to 100% should not force its digits on all the others.
+				own := style
+				own.Decimals = min(style.Decimals, phrase.StyleFor(id, s.Interval).Decimals+1)
+				c, runsNeeded = estimate(own.Value(s.Mean), own, s.Interval), max(runsNeeded, s.RunsNeeded)
 			}
 			l.cells = append(l.cells, c)
 		}
@@ -81,7 +84,7 @@ func (v *view) results() *table {
 	if t == nil {
 		return nil
 	}
-	t.Note = roughNote(runsNeeded)
+	t.Note = strings.TrimSpace(phrase.LabelNote(v.Scenario) + " " + roughNote(runsNeeded))
 	if left := len(v.Variants) - len(v.shown); left > 0 {
 		t.Note = strings.TrimSpace(fmt.Sprintf("%s Not shown: %s, which --format json has.", t.Note, phrase.Count(left, "more variant")))
 	}
@@ -113,7 +116,7 @@ func (v *view) differences() *table {
 		}
 		lines = append(lines, l)
 	}
-	title := "Against " + v.Comparisons[0].Baseline + ", run by run"
+	title := "Against " + phrase.Label(v.Scenario, v.Variants[0]) + ", run by run"
 	if len(baselines) > 1 {
 		title = "Against the baseline of each combination"
 	}

@@ -60,7 +60,9 @@ func (t *terminal) section(s *section) {
 			t.command(f.Command)
 		}
 	}
-	t.paragraph("- ", s.Checked)
+	for _, sentence := range s.Checked {
+		t.paragraph("- ", sentence)
+	}
 	t.WriteString("\n")
 	t.paragraph("", s.Answer, color.Bold)
 }

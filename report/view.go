@@ -11,6 +11,9 @@ import (
 // headline lists the metrics that answer the main question.
 var headline = []metric.ID{metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare, metric.SkewMean}
 
+// manyReversals is how many in a run are worth a mention.
+const manyReversals = 10
+
 // A view looks things up in one scenario's result.
 type view struct {
 	*study.Scenario
@@ -140,6 +143,6 @@ func (v *view) metrics() []metric.ID {
 	when(v.measured(metric.DemandServed) == nil && v.peak(metric.HoursBelowTarget) > 0, metric.HoursBelowTarget)
 	when(true, metric.LargestZoneShare, metric.SkewMean, metric.TimeBalanced)
 	when(v.any(func(x *study.Variant) bool { return x.Rebalance }), metric.Rebalances)
-	when(v.peak(metric.ScaleReversals) >= v.peak(metric.ScaleOperations)/4 && v.peak(metric.ScaleReversals) >= 1, metric.ScaleReversals)
+	when(v.peak(metric.ScaleReversals) >= manyReversals, metric.ScaleReversals)
 	return v.measured(append(ids, metric.Cost, metric.VCPUsPeak)...)
 }

@@ -72,11 +72,11 @@ func (r *reader) makeStrict(set string, p *engine.Policy) {
 	}
 	switch assume := r.doc.Assume; {
 	case p.Mode == engine.Fixed && assume.PartialStrict:
-		r.noteChange("Strict on fixed zones (P2) keeps the part of a scale-out that fits evenly.")
+		r.noteChange("Strict on fixed zones (rule P2) keeps the part of a scale-out that fits evenly.")
 	case p.Mode == engine.Fixed:
-		r.noteChange("Strict on fixed zones (P2) refuses a whole scale-out that does not fit evenly.")
+		r.noteChange("Strict on fixed zones (rule P2) refuses a whole scale-out that does not fit evenly.")
 	default:
-		r.noteChange("Strict with automatic zones (P4) places what fits evenly and fails the rest.")
+		r.noteChange("Strict with automatic zones (rule P4) places what fits evenly and fails the rest.")
 	}
 	*p = strict
 }

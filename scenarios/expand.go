@@ -36,6 +36,7 @@ func (r *reader) lay(root *node) (l layout) {
 			l.flags, pinned = append(l.flags, change), append(pinned, key)
 		}
 	}
+	root = r.withoutHoles(root)
 	l.root, l.variants = root, r.readVariants(root.get("variant"))
 
 	if sweep := root.get("sweep"); sweep != nil && sweep.table() == nil {
@@ -131,7 +132,7 @@ func (l *loader) readVariant(plan *layout, sweep []Axis, i int) *document {
 		name += fmt.Sprintf(", %s=%s", key, value.label())
 		swept[key] = value.plain()
 	}
-	r.readDocument(root)
+	r.readDocument(r.withoutHoles(root))
 	l.collect(r, name)
 	r.doc.Name, r.doc.Base, r.doc.Combination, r.doc.Swept = name, variant.name, number, swept
 	return r.doc

@@ -99,8 +99,8 @@ var zonesKind = kind[[]Zone]{namedZones.shape, func(r *reader, n *node) (zones [
 		r.fail(n, "name each zone in its header, as in [zone.1]", "the scenario has no zones")
 	}
 	for _, z := range namedZones.read(r, n) {
-		if slices.Contains([]string{"any", "all", "fullest", "regional", "auto"}, fold(z.name)) {
-			r.fail(n.get(z.name), "choose another name", "%q has a meaning of its own and cannot name a zone", z.name)
+		if slices.Contains([]string{"any", "all", "fullest", "regional", "auto", "*"}, fold(z.name)) {
+			r.fail(n.get(z.name), "name each zone on its own, as in zone.1", "%q cannot name a zone", z.name)
 		}
 		if z.value.Pools == nil {
 			z.value.Pools = []Pool{{}}

@@ -94,7 +94,7 @@ func (r *reader) linkEvents() {
 	d := r.doc
 	for i, e := range d.events {
 		n := d.root.get("event").list()[i]
-		e.After = r.failureAfter(n)
+		e.Position, e.After = n.at.step, r.failureAfter(n)
 		if name := n.get("scale_set"); name != nil {
 			e.Set = lookUp(r, name, d.sets, "scale set")
 		} else if len(d.sets) > 1 {

@@ -110,7 +110,7 @@ func (v *Variant) peak(set, level int) int {
 			continue
 		}
 		times := int(v.timesOf(e))
-		if bounded && e.Every > 0 {
+		if bounded && e.Every > 0 && e.Verb != Attach {
 			// Autoscale pulls the set back to its max on every tick.
 			times = min(times, int(v.Tick/e.Every)+1)
 		}
@@ -126,7 +126,7 @@ func (v *Variant) peak(set, level int) int {
 			addedAtRandom += growth
 		}
 	}
-	if most+added <= level || bounded {
+	if most+added <= level || bounded && !slices.ContainsFunc(scripted, func(e *Event) bool { return e.Verb == Attach }) {
 		return most + added
 	}
 	return max(most, v.scriptedPeak(first, scripted)) + addedAtRandom

@@ -16,6 +16,7 @@ type reader struct {
 	badValues int
 	// removed remembers what overrides have unset, so that it may be unset twice.
 	removed map[string]bool
+	holes   bool // some list has had an entry unset
 }
 
 // A finding is a Problem before its position has been looked up.

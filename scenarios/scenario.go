@@ -134,6 +134,8 @@ const NoFailure = -1
 // An Event is a scripted operation on a scale set.
 type Event struct {
 	Name string
+	// Position is its place in the list as written, whatever overrides unset.
+	Position string
 	Trigger
 	Every engine.Seconds // 0 for once
 	Set   int

@@ -145,6 +145,17 @@ func TestUnsetRemovesAKeyATableOrAnEntry(t *testing.T) {
 	same(t, []int{0, 1, 0}, []int{len(v.Failures), len(v.Events), len(v.Sets[0].Configs[0].Autoscale)})
 }
 
+func TestUnsettingAnEntryLeavesTheOthersPositionsAlone(t *testing.T) {
+	events := with(t, "event.1=unset", "event.2.scale_by=7", "event.launch.at=1h").Events
+	same(t, []any{1, 7, "2"}, []any{len(events), events[0].N, events[0].Position})
+}
+
+func TestOverridesReachIntoAnUpdate(t *testing.T) {
+	c := with(t, `event.2={scale_by="unset",update={boot={between=["1m","2m"]},autoscale={rules=[{condition="demand > 5 avg 1m",scale="out 1"}]}}}`,
+		"event.2.update.boot.mean=5m", "event.2.update.autoscale.rules.1.scale=out 2").Sets[0].Configs[1]
+	same(t, []any{RandomTime{Law: Exponential, A: 300}, engine.Demand, 2.0}, []any{c.Boot, c.Autoscale[0].Rules[0].Metric, c.Autoscale[0].Rules[0].Amount})
+}
+
 func TestAKeyForOneSetWinsOverOneForAll(t *testing.T) {
 	v := mustLoad(t, strings.ReplaceAll(base, "[[event]]", "[[event]]\nscale_set = 'web'")+`
 [variant.a]
@@ -203,6 +214,9 @@ func TestBadValuesAreRefused(t *testing.T) {
 		"max_zone_cont=unset":                  `did you mean "max_zone_count"`,
 		"failure.cat=unset":                    `did you mean "cut"`,
 		"event.lunch.at=1h":                    `did you mean "launch"`,
+		"failure.cat.share=1":                  `did you mean "cut"`,
+		"zone3.capacity=1":                     "write zone.3",
+		"expect.failed<=1":                     "expect.failed=<= 1",
 		"duration=11y":                         "limit of 10 years",
 		"tick=0s":                              "a time above 0",
 		"time_zone=Local":                      "IANA or Windows",
@@ -229,11 +243,12 @@ func TestBadValuesAreRefused(t *testing.T) {
 
 func TestWhatWouldGrowWithoutBoundIsRefused(t *testing.T) {
 	for want, options := range map[string]Options{
-		"limit of 50 million":  {Set: []string{"duration=2y", "tick=1s"}},
-		"limit is 10 million":  {Set: []string{"duration=1y", "failure.cut={at='unset',mtbf='1s'}"}},
-		"limit of 100,000 VMs": {Set: []string{"autoscale=unset", `event=[{at=0,every="1s",scale_by=9}]`}},
-		"limit of 10,000":      {Sweep: []string{"serves=" + count(101), "autoscale.max=" + count(100)}},
-		"20 million runs":      {Runs: MaxRuns, Compare: true},
+		"limit of 50 million":       {Set: []string{"duration=2y", "tick=1s"}},
+		"limit is 10 million":       {Set: []string{"duration=1y", "failure.cut={at='unset',mtbf='1s'}"}},
+		"limit of 100,000 VMs":      {Set: []string{"autoscale=unset", `event=[{at=0,every="1s",scale_by=9}]`}},
+		"past the limit of 100,000": {Set: []string{`event=[{at=0,every="1m",attach=900,zone=1}]`}},
+		"limit of 10,000":           {Sweep: []string{"serves=" + count(101), "autoscale.max=" + count(100)}},
+		"20 million runs":           {Runs: MaxRuns, Compare: true},
 	} {
 		if _, err := load(base, options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

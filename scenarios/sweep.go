@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,6 +35,14 @@ func (r *reader) splitFlag(flag, argument, example string) (key string, value *n
 	value = &node{strings.TrimSpace(written), &origin{flag: flag + " " + argument}}
 	if key = strings.ReplaceAll(strings.TrimSpace(key), `"`, ""); !found || key == "" || value.value == "" {
 		r.fail(value, "for example, "+flag+" "+example, "%s needs a key, = and a value", flag)
+		return "", nil
+	}
+	if metric, isBound := strings.CutSuffix(strings.ReplaceAll(key, "<", ">"), ">"); isBound {
+		r.fail(value, fmt.Sprintf("write %s '%s=%s= %s'", flag, strings.TrimSpace(metric), key[len(metric):], value.label()), "an = must stand between the key and its bound")
+		return "", nil
+	}
+	if flag == "--sweep" && strings.Contains(value.label(), "..") && !strings.ContainsAny(value.label(), `/\`) {
+		r.fail(value, "list the values, as in "+example, "a sweep takes no range")
 		return "", nil
 	}
 	r.checkNotCompared(key, value)

@@ -100,4 +100,7 @@ func (t RandomTime) span() (earliest, latest engine.Seconds) {
 	}
 }
 
-func (e *Event) repeats() bool { return e.Every > 0 || e.After != NoFailure }
+// recurs reports whether a failure can start more than once in a run.
+func (v *Variant) recurs(failure int) bool {
+	return v.Failures[failure].MTBF > 0 || v.Failures[failure].After != NoFailure && v.recurs(v.Failures[failure].After)
+}

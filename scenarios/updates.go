@@ -83,7 +83,7 @@ func (h *history) possibleAfter(s stage) (possible []int) {
 		event := &h.doc.Events[e]
 		earliest, _ := event.At.span()
 		inTime := earliest < deadline || earliest == deadline && u <= due
-		if inTime && (s.done[u] == 0 || event.repeats()) {
+		if inTime && (s.done[u] == 0 || h.doc.timesOf(event) > 1 || event.After != NoFailure && h.doc.recurs(event.After)) {
 			possible = append(possible, u)
 		}
 	}
@@ -97,7 +97,7 @@ func (h *history) apply(from, event int) (to int, valid bool) {
 		return to, true
 	}
 	before, change := h.badValues, h.doc.events[event].update
-	table := h.merge(h.tables[from], change, setKind.shape, "")
+	table := h.withoutHoles(h.merge(h.tables[from], change, setKind.shape, ""))
 	text := fmt.Sprint(table.plain())
 	to, known := h.byText[text]
 	if !known {

@@ -111,7 +111,7 @@ func share(most float64) kind[float64] {
 		v, ok := parsePercent(n.value)
 		if !ok {
 			if v, ok = n.number(); ok && v > most && v <= 100*most {
-				r.fail(n, fmt.Sprintf(`write "%s%%" or %g`, n.label(), v/100), "a share of %s would be %g%%", n.label(), v*100)
+				r.fail(n, fmt.Sprintf(`write "%s%%" or %.10g`, n.label(), v/100), "a share of %s would be %.10g%%", n.label(), v*100)
 				return 0
 			}
 		}

@@ -24,11 +24,24 @@ func (r *reader) warnOfTheUnmeant() {
 				"this trace is a mean percentage over VMs, which is not demand")
 		}
 	}
+	r.warnOfStrayZones()
 	for i, set := range d.Sets {
 		r.warnOfSet(d.root.near("scale_set", set.Name), set.Configs[0])
 		if peak := d.peak(i, azureMaxInstances); peak > azureMaxInstances {
 			r.warn(d.root.near("scale_set", set.Name), "split it into several sets to match what Azure allows",
 				"this set can reach %d VMs, but an Azure scale set holds at most 1,000", peak)
+		}
+	}
+}
+
+// warnOfStrayZones catches a misspelt zone in an override, which adds a zone instead of changing one.
+func (r *reader) warnOfStrayZones() {
+	d := r.doc
+	for z, zone := range d.Zones {
+		n := d.root.near("zone", zone.Name)
+		overridden := n.at.flag != "" || n.at.path()[0] != "zone"
+		if overridden && !d.AnyConfig(func(c *Config) bool { return c.Policy.Eligible().Has(z) }) {
+			r.warn(n, "check its name; to change several zones, override each", "this adds a zone %q, which no scale set can use", zone.Name)
 		}
 	}
 }

@@ -19,14 +19,13 @@ func (r *runningSums) reset(longest int) {
 	clear(r.sums[:longest+1])
 }
 
-// from returns the sums from a position on.
-func (r *runningSums) from(position int) []float64 { return r.sums[position-r.origin:] }
+func (r *runningSums) at(position int) float64 { return r.sums[position-r.origin] }
 
 func (r *runningSums) feed(position int, demand []float64, p probe) {
 	if position-r.origin+len(demand) > len(r.sums) {
 		r.slide(position)
 	}
-	sum, sums := r.sums[position-r.origin-1], r.from(position)[:len(demand)]
+	sum, sums := r.at(position-1), r.sums[position-r.origin:][:len(demand)]
 	for i, d := range demand {
 		sum += p.sample(d)
 		sums[i] = sum
@@ -36,7 +35,7 @@ func (r *runningSums) feed(position int, demand []float64, p probe) {
 // slide drops what no window from position on can reach. The sums start over,
 // so rounding cannot build up.
 func (r *runningSums) slide(position int) {
-	kept := r.from(position - r.longest - 1)[:r.longest+1]
+	kept := r.sums[position-r.origin-r.longest-1 : position-r.origin]
 	dropped := kept[0]
 	for i, sum := range kept {
 		r.sums[i] = sum - dropped

@@ -27,18 +27,13 @@ type autoscaler struct {
 
 type gap struct{ from, to int }
 
-func (a *autoscaler) reset(windows *[numGauges][]windowSpec) {
-	a.longest, a.gaps, a.blind, a.shift, a.lastAction, a.lastOut = 0, a.gaps[:0], false, 0, -engine.Forever, false
-	for g, specs := range windows {
-		a.gauges[g].reset(specs)
-		for _, spec := range specs {
-			a.longest = max(a.longest, spec.ticks)
-		}
+func (a *autoscaler) reset(m *setModel) {
+	a.longest, a.settledAt, a.gaps, a.blind = m.longestWindow, m.longestWindow-1, a.gaps[:0], false
+	a.shift, a.lastAction, a.lastOut = 0, -engine.Forever, false
+	for g := range a.gauges {
+		a.gauges[g].reset(&m.gauges[g])
 	}
-	a.settledAt = a.longest - 1
 }
-
-func (a *autoscaler) window(ref windowRef) *window { return &a.gauges[ref.gauge].windows[ref.window] }
 
 // setBlind notes whether CPU samples are missing from a tick on, and reports a change.
 func (a *autoscaler) setBlind(blind bool, tick int) bool {
@@ -55,14 +50,13 @@ func (a *autoscaler) setBlind(blind bool, tick int) bool {
 }
 
 // read returns a window's reading on a tick, over the samples that it has (A2).
-func (a *autoscaler) read(ref windowRef, tick, position int) float64 {
-	w := a.window(ref)
+func (a *autoscaler) read(w *ruleWindow, tick, position int) float64 {
 	from, to := max(0, tick+1-w.ticks), tick+1
 	samples := to - from
-	for i := 0; i < len(a.gaps) && ref.gauge == cpuGauge; i++ {
+	for i := 0; i < len(a.gaps) && w.gauge == cpuGauge; i++ {
 		samples -= max(0, min(to, a.gaps[i].to)-max(from, a.gaps[i].from))
 	}
-	return a.gauges[ref.gauge].reading(w, position, samples)
+	return a.gauges[w.gauge].reading(&w.window, position, samples)
 }
 
 // autoscale acts if the profile says so, sets the tripwires, and returns when
@@ -70,7 +64,7 @@ func (a *autoscaler) read(ref windowRef, tick, position int) float64 {
 func (s *set) autoscale(tick int) engine.Seconds {
 	r, a, c := s.run, &s.autoscaler, s.config
 	for g := range a.gauges {
-		a.gauges[g].disarm()
+		a.gauges[g].wires = a.gauges[g].wires[:0]
 	}
 	if c.Autoscale == nil || s.deleted {
 		return engine.Forever
@@ -78,8 +72,8 @@ func (s *set) autoscale(tick int) engine.Seconds {
 	current, next := s.currentProfile()
 	profile, windows := &c.Autoscale[current], c.windows[current]
 	a.load.Readings = a.load.Readings[:0]
-	for _, w := range windows {
-		a.load.Readings = append(a.load.Readings, a.read(w, tick, tick-r.sampler.skipped))
+	for w := range windows {
+		a.load.Readings = append(a.load.Readings, a.read(&windows[w], tick, tick-r.sampler.skipped))
 	}
 	load := s.load()
 	action := profile.Decide(load)
@@ -100,7 +94,7 @@ func (s *set) autoscale(tick int) engine.Seconds {
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
 		from := r.model.ticksBefore(a.lastAction + rule.Cooldown)
-		a.window(windows[i]).arm(rule.Operator.Upward(), rule.Tripwire(load.Held), from)
+		a.gauges[windows[i].gauge].arm(&windows[i].window, rule.Operator.Upward(), rule.Tripwire(load.Held), from)
 	}
 	return min(next, r.now+wait)
 }

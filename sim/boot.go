@@ -45,6 +45,9 @@ func (s *set) timeBoot(at slot) {
 	}
 	end := min(r.now+max(1, takes), r.model.Duration)
 	s.vms[at].bootEnd = int32(end)
+	if end == r.model.Duration {
+		return
+	}
 	link := b.free
 	if link == noLink {
 		link, b.links = int32(len(b.links)), append(b.links, bootLink{next: noLink})

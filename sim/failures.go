@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 )
@@ -141,8 +143,9 @@ func (s *set) recover(zone int) int {
 // spoilt draws whether a VM that boots from the image now is unhealthy.
 func (r *Runner) spoilt() (spoilt bool) {
 	for i := 0; i < len(r.failures) && r.badImages > 0; i++ {
-		for range r.failures[i].underWay {
-			spoilt = r.failures[i].images.dice().Float64() < r.model.failures[i].Share || spoilt
+		if f := &r.failures[i]; f.underWay > 0 {
+			healthy := math.Pow(1-r.model.failures[i].Share, float64(f.underWay))
+			spoilt = f.images.dice().Float64() >= healthy || spoilt
 		}
 	}
 	return spoilt

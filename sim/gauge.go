@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 )
@@ -12,13 +13,14 @@ type windowSpec struct {
 	ticks     int
 }
 
-// A gauge holds a set's recent samples of one quantity, and the windows that
-// aggregate them in constant time for each. It stores samples by position, so
+// A gauge holds a set's recent samples of one quantity, and aggregates them
+// over windows in constant time for each. It stores samples by position, so
 // those that were taken too far ahead are simply taken again.
 type gauge struct {
 	probe
-	sums    runningSums // for all its averages
-	windows []window
+	sums     runningSums // for all its averages
+	extremes []extremes  // one for each other window
+	wires    []tripwire
 }
 
 // The gauges of a set.
@@ -28,11 +30,10 @@ const (
 	numGauges
 )
 
+// A window is one of a gauge's.
 type window struct {
 	windowSpec
-	extremes extremes // unless it is an average
-	// above and below wake the autoscaler when the aggregate passes them.
-	above, below tripwire
+	extremes int // its index among the gauge's, unless it is an average
 }
 
 // A probe turns demand into a sample.
@@ -48,109 +49,86 @@ func (p probe) sample(demand float64) float64 {
 	return demand * p.gain
 }
 
-// A tripwire is a level, and the tick from which it is live.
+// A tripwire wakes the autoscaler once sign × a window's aggregate is above level.
 type tripwire struct {
-	level float64
-	from  int
+	sign, level float64
+	from        int       // the tick from which it is live
+	extremes    *extremes // nil for an average
+	// For an average, sign × the sum is the running sum that lies plus positions
+	// back, less the one that lies minus positions back.
+	plus, minus int
 }
 
 // maxFeed is the most samples that a gauge takes at once.
 const maxFeed = 64
 
-func (g *gauge) reset(specs []windowSpec) {
-	g.probe, g.windows = probe{ceiling: math.Inf(1), gain: 1}, resized(g.windows, len(specs))
-	longest := 0
-	for i, spec := range specs {
-		w := &g.windows[i]
-		if w.windowSpec = spec; spec.aggregate == engine.Average {
-			longest = max(longest, spec.ticks)
-		} else {
-			w.extremes.reset(spec.ticks, spec.aggregate)
-		}
-	}
-	g.sums.reset(longest)
-	g.disarm()
+// A gaugeSpec lists the windows that a gauge needs.
+type gaugeSpec struct {
+	longestAverage int
+	extremes       []windowSpec
 }
 
-func (g *gauge) disarm() {
-	for i := range g.windows {
-		w := &g.windows[i]
-		w.above.level, w.above.from, w.below.level, w.below.from = math.MaxFloat64, math.MaxInt, -math.MaxFloat64, math.MaxInt
+// add makes room for a window, and returns it.
+func (g *gaugeSpec) add(spec windowSpec) window {
+	if spec.aggregate == engine.Average {
+		g.longestAverage = max(g.longestAverage, spec.ticks)
+	} else if !slices.Contains(g.extremes, spec) {
+		g.extremes = append(g.extremes, spec)
 	}
+	return window{spec, slices.Index(g.extremes, spec)}
 }
 
-// arm makes the window trip once a full window's reading passes level.
-func (w *window) arm(upward bool, level float64, from int) {
-	if w.aggregate == engine.Average {
-		level *= float64(w.ticks)
-	}
-	wire := &w.below
-	if upward {
-		wire = &w.above
-	}
-	if wire.from = min(wire.from, from); upward == (level < wire.level) {
-		wire.level = level
+func (g *gauge) reset(spec *gaugeSpec) {
+	g.probe, g.wires = probe{ceiling: math.Inf(1), gain: 1}, g.wires[:0]
+	g.sums.reset(spec.longestAverage)
+	g.extremes = resized(g.extremes, len(spec.extremes))
+	for i, w := range spec.extremes {
+		g.extremes[i].reset(w.ticks, w.aggregate)
 	}
 }
 
-// nextLiveWire returns the first tick from the given one on at which a wire goes live.
-func (g *gauge) nextLiveWire(tick int) int {
-	next := math.MaxInt
-	for i := range g.windows {
-		for _, from := range [...]int{g.windows[i].above.from, g.windows[i].below.from} {
-			if from >= tick {
-				next = min(next, from)
-			}
-		}
+func (g *gauge) inUse() bool { return g.sums.longest > 0 || len(g.extremes) > 0 }
+
+// arm sets a wire that trips once the reading of a full window passes level.
+func (g *gauge) arm(w *window, upward bool, level float64, from int) {
+	g.wires = resized(g.wires, len(g.wires)+1)
+	wire := &g.wires[len(g.wires)-1]
+	wire.from, wire.extremes, wire.sign, wire.plus, wire.minus = from, nil, 1, 0, w.ticks
+	if !upward {
+		wire.sign, wire.plus, wire.minus = -1, w.ticks, 0
 	}
-	return next
+	if wire.level = wire.sign * level; w.aggregate == engine.Average {
+		wire.level *= float64(w.ticks)
+	} else {
+		wire.extremes = &g.extremes[w.extremes]
+	}
 }
 
 // feed takes a sample of each demand, the first on tick and at position. It
 // returns the index of the first that trips a wire, or else len(demand).
-func (g *gauge) feed(tick, position int, demand []float64) int {
+func (g *gauge) feed(tick, position int, demand []float64) (quiet int) {
 	if g.sums.longest > 0 {
 		g.sums.feed(position, demand, g.probe)
 	}
-	quiet := len(demand)
-	for i := range g.windows {
-		w := &g.windows[i]
-		if w.aggregate != engine.Average {
-			w.extremes.feed(position, demand[:min(quiet+1, len(demand))], g.probe)
-		}
-		if from := max(0, w.above.from-tick); from < quiet {
-			quiet = from + g.firstBeyond(w, position+from, quiet-from, w.above.level, +1)
-		}
-		if from := max(0, w.below.from-tick); from < quiet {
-			quiet = from + g.firstBeyond(w, position+from, quiet-from, w.below.level, -1)
-		}
+	for i := range g.extremes {
+		g.extremes[i].feed(position, demand, g.probe)
 	}
-	return quiet
-}
-
-// firstBeyond returns the first of n positions at which a window is above a
-// level, or with a direction of -1 below it; or else n.
-func (g *gauge) firstBeyond(w *window, position, n int, level, direction float64) int {
-	if w.aggregate != engine.Average {
-		for i := range n {
-			if direction*w.extremes.at(position+i) > direction*level {
-				return i
+	sums, at, quiet := g.sums.sums, position-g.sums.origin, len(demand)
+	for w := range g.wires {
+		wire := &g.wires[w]
+		i, level, plus, minus := max(0, wire.from-tick), wire.level, at-wire.plus, at-wire.minus
+		if e := wire.extremes; e != nil {
+			for i < quiet && wire.sign*e.at(position+i) <= level {
+				i++
+			}
+		} else {
+			for i < quiet && sums[plus+i]-sums[minus+i] <= level {
+				i++
 			}
 		}
-		return n
+		quiet = min(quiet, i)
 	}
-	at := position - g.sums.origin
-	plus, minus := g.sums.sums[at:at+n], g.sums.sums[at-w.ticks:at-w.ticks+n]
-	if direction < 0 {
-		plus, minus, level = minus, plus, -level
-	}
-	minus = minus[:len(plus)]
-	for i, sum := range plus {
-		if sum-minus[i] > level {
-			return i
-		}
-	}
-	return n
+	return quiet
 }
 
 // reading returns the aggregate of the window that ends at position and holds
@@ -160,7 +138,7 @@ func (g *gauge) reading(w *window, position, samples int) float64 {
 	case samples == 0:
 		return math.NaN()
 	case w.aggregate == engine.Average:
-		return (g.sums.from(position)[0] - g.sums.from(position - w.ticks)[0]) / float64(samples)
+		return (g.sums.at(position) - g.sums.at(position-w.ticks)) / float64(samples)
 	}
-	return w.extremes.at(position)
+	return g.extremes[w.extremes].at(position)
 }

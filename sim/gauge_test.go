@@ -21,7 +21,9 @@ func TestWindowsAgreeWithScanningTheSamples(t *testing.T) {
 		for _, ticks := range []int{1, 2, 7, 32, 100} {
 			var g gauge
 			var samples []float64
-			g.reset([]windowSpec{{aggregate, ticks}})
+			var spec gaugeSpec
+			w := spec.add(windowSpec{aggregate, ticks})
+			g.reset(&spec)
 			for len(samples) < 1000 {
 				// Feed ahead, and keep only some: the rest must leave no trace.
 				ahead := make([]float64, 1+dice.IntN(maxFeed))
@@ -31,7 +33,7 @@ func TestWindowsAgreeWithScanningTheSamples(t *testing.T) {
 				g.feed(len(samples), len(samples), ahead)
 				samples = append(samples, ahead[:1+dice.IntN(len(ahead))]...)
 				recent := samples[max(0, len(samples)-ticks):]
-				if got, want := g.reading(&g.windows[0], len(samples)-1, len(recent)), scan(recent); !engine.Equal(got, want) {
+				if got, want := g.reading(&w, len(samples)-1, len(recent)), scan(recent); !engine.Equal(got, want) {
 					t.Fatalf("aggregate %d over %d ticks reads %v after %d samples, want %v", aggregate, ticks, got, len(samples), want)
 				}
 			}

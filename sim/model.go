@@ -1,10 +1,7 @@
 package sim
 
 import (
-	"cmp"
 	"math"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/zonesim/zonesim/engine"
@@ -33,8 +30,10 @@ type Model struct {
 type setModel struct {
 	*scenarios.Set
 	configs []config
-	windows [numGauges][]windowSpec
-	key     streamKey
+	gauges  [numGauges]gaugeSpec
+	// longestWindow is the most ticks that a rule of the set looks back.
+	longestWindow int
+	key           streamKey
 }
 
 // A config is a set's settings, tied to the model's pools and the set's windows.
@@ -43,11 +42,14 @@ type config struct {
 	bootTimes *quantileTable // nil if they are fixed
 	pools     []int          // for each zone
 	shifts    []engine.Shift
-	windows   [][]windowRef // for each rule of each profile
+	windows   [][]ruleWindow // for each rule of each profile
 }
 
-// A windowRef is the place of a window among a set's gauges.
-type windowRef struct{ gauge, window int }
+// A ruleWindow is the window that a rule reads, on one of its set's gauges.
+type ruleWindow struct {
+	window
+	gauge int
+}
 
 // noPool is the pool, without capacity, of VMs in a zone that does not offer their size.
 const noPool = 0
@@ -150,17 +152,14 @@ func (m *Model) compileConfig(set *setModel, settings *scenarios.Config, bootTim
 		c.shifts = engine.Schedule(c.Autoscale, m.Start, m.Duration)
 	}
 	for _, profile := range c.Autoscale {
-		var windows []windowRef
+		var windows []ruleWindow
 		for _, rule := range profile.Rules {
 			spec, gauge := windowSpec{rule.Aggregate, m.ticksBefore(rule.Window)}, demandGauge
 			if rule.Metric == engine.CPU {
 				gauge = cpuGauge
 			}
-			if !slices.Contains(set.windows[gauge], spec) {
-				set.windows[gauge] = append(set.windows[gauge], spec)
-			}
-			windows = append(windows, windowRef{gauge, slices.Index(set.windows[gauge], spec)})
-			m.longestWindow = max(m.longestWindow, spec.ticks)
+			windows = append(windows, ruleWindow{set.gauges[gauge].add(spec), gauge})
+			set.longestWindow, m.longestWindow = max(set.longestWindow, spec.ticks), max(m.longestWindow, spec.ticks)
 		}
 		c.windows = append(c.windows, windows)
 	}
@@ -183,13 +182,14 @@ func (m *Model) compileScript() {
 			after(f.After).failures = append(after(f.After).failures, i)
 		}
 	}
-	// Events that share a name, or have none, are told apart by their order.
-	namesakes := map[string]int{}
+	taken := map[string]bool{"": true}
 	for i := range m.Events {
 		e := &m.Events[i]
-		name := cmp.Or(e.Name, string(e.Verb))
-		m.events = append(m.events, eventModel{e, compileTime(e.At), keyOf("event", name, strconv.Itoa(namesakes[name]))})
-		namesakes[name] += count(e.At.Law != scenarios.Constant)
+		key := keyOf("event", e.Name)
+		if taken[e.Name] {
+			key = keyOf("event", e.Name, e.Position)
+		}
+		m.events, taken[e.Name] = append(m.events, eventModel{e, compileTime(e.At), key}), true
 		after(e.After).events = append(after(e.After).events, i)
 	}
 }

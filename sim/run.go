@@ -13,6 +13,8 @@ type Result struct {
 	Metrics metric.Values
 	// Failed counts the requested instances that failed, by reason.
 	Failed [engine.NumReasons]int
+	// FirstFleetFailed counts those of them that were to be there from time 0.
+	FirstFleetFailed int
 	// Waited is how long the balancer left sets unbalanced, by reason.
 	Waited [engine.NumWaits]engine.Seconds
 	// Final holds, set by set, the count in each zone and then of regional VMs.
@@ -168,7 +170,10 @@ func (r *Runner) finish() {
 
 // resized returns s with n elements, keeping any that it had room for.
 func resized[T any](s []T, n int) []T {
-	return slices.Grow(s[:cap(s)], max(0, n-cap(s)))[:n]
+	if n > cap(s) {
+		s = slices.Grow(s[:cap(s)], n-cap(s))
+	}
+	return s[:n]
 }
 
 func zeroed[T any](s []T, n int) []T {

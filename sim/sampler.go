@@ -68,7 +68,7 @@ func (r *Runner) sample(n int) (tripped bool) {
 		set := &r.sets[i]
 		for g := range set.autoscaler.gauges {
 			gauge := &set.autoscaler.gauges[g]
-			if len(gauge.windows) == 0 {
+			if !gauge.inUse() {
 				continue
 			}
 			if at := gauge.feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
@@ -110,7 +110,11 @@ func (r *Runner) skipSteadyTicks(limit int) {
 	limit = min(limit, m.ticksBefore(s.demand.until()))
 	for i := range r.sets {
 		for g := range r.sets[i].autoscaler.gauges {
-			limit = min(limit, r.sets[i].autoscaler.gauges[g].nextLiveWire(s.taken))
+			for _, wire := range r.sets[i].autoscaler.gauges[g].wires {
+				if wire.from >= s.taken {
+					limit = min(limit, wire.from)
+				}
+			}
 		}
 	}
 	if limit > s.taken {

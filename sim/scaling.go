@@ -18,7 +18,10 @@ func (s *set) placeExistingFleet() {
 }
 
 // requestFirstFleet scales out to instances that were given as a number (T3).
-func (s *set) requestFirstFleet() { s.scale(s.model.Request, FirstFleet) }
+func (s *set) requestFirstFleet() {
+	s.scale(s.model.Request, FirstFleet)
+	s.run.result.FirstFleetFailed += s.target - s.count()
+}
 
 // operate marks the start of an operation that ends at once (B2).
 func (s *set) operate() { s.operationEnd = max(s.operationEnd, s.run.now) }

@@ -48,7 +48,7 @@ func (s *set) reset(r *Runner, index int) {
 		autoscaler: s.autoscaler, balancer: balancer{lastMove: -engine.Forever},
 		skewStale: true,
 	}
-	s.autoscaler.reset(&m.windows)
+	s.autoscaler.reset(m)
 	if m.Existing != nil {
 		s.placeExistingFleet()
 	} else {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,7 +48,7 @@ seed and overrides, it is the very run that run or compare counted under that nu
 		if format.value == "json" {
 			return report.ExplainJSON(c.OutOrStdout(), explanation)
 		}
-		return report.ExplainText(c.OutOrStdout(), explanation, colour())
+		return report.ExplainText(c.OutOrStdout(), explanation, colour(), isTerminal(os.Stdout))
 	}
 	return c
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/azure"
@@ -21,7 +20,7 @@ With no file, or with -, it reads standard input.`,
 		Example: `  az vmss show -g shop -n web | zonesim import > web.toml
   zonesim import vmss.json instances.json autoscale.json skus.json > web.toml`,
 		RunE: func(c *cobra.Command, names []string) error {
-			if len(names) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+			if len(names) == 0 && isTerminal(os.Stdin) {
 				return usageError("import needs files, or JSON on standard input")
 			} else if len(names) == 0 {
 				names = []string{"-"}

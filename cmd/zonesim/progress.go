@@ -13,6 +13,8 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
 // showProgress announces sweeps, and on a terminal sets up a bar for one of so
 // many parts of the study. Calling done clears it.
 func showProgress(c *cobra.Command, options *study.Options, parts int, all []*scenarios.Scenario) (done func(), err error) {
@@ -27,7 +29,7 @@ func showProgress(c *cobra.Command, options *study.Options, parts int, all []*sc
 				phrase.Count(len(s.Variants), "variant"), phrase.Count(s.Runs, "run"), phrase.Count(runs, "run"))
 		}
 	}
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
+	if !isTerminal(os.Stderr) {
 		return func() {}, nil
 	}
 	bar := progressbar.NewOptions(total/parts+len(all),

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -18,11 +19,15 @@ func reportCommand() *cobra.Command {
 	}
 	out := newOutput(c)
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		f, err := os.Open(args[0])
+		path := args[0]
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			path = filepath.Join(path, "results.json")
+		}
+		f, err := os.Open(path)
 		if err != nil {
 			return usageError(err.Error())
 		}
-		results, err := report.Open(f, args[0])
+		results, err := report.Open(f, path)
 		if _ = f.Close(); err != nil {
 			return err
 		}

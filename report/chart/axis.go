@@ -51,6 +51,12 @@ func scale(unit metric.Unit, steps float64, values ...float64) axis {
 	return a
 }
 
+// shares returns an axis that spans at least so much, so that a trifle does not fill the chart.
+func shares(span, steps float64, values ...float64) axis {
+	middle := min(max((slices.Min(values)+slices.Max(values))/2, span/2), 1-span/2)
+	return scale(metric.Share, steps, append(slices.Clip(values), middle-span/2, middle+span/2)...)
+}
+
 // counts returns an axis of whole numbers from 0.
 func counts(highest float64) axis {
 	const steps = 4
@@ -78,7 +84,7 @@ func timeAxis(duration engine.Seconds, steps engine.Seconds) axis {
 	a := axis{max: float64(duration)}
 	for _, unit := range units {
 		for _, multiple := range unit.multiples {
-			if step := unit.length * multiple; duration/step <= steps {
+			if step := unit.length * multiple; duration/step <= steps && (step >= engine.Day || duration < 3*engine.Day) {
 				for t := engine.Seconds(0); t <= duration; t += step {
 					a.ticks = append(a.ticks, plot.Tick{Value: float64(t), Label: phrase.Fixed(float64(t/unit.length), 0)})
 				}

@@ -12,10 +12,10 @@ import (
 
 // The charts in this file give each variant a row.
 
-func rowsOf(variants []*study.Variant) (y axis, height vg.Length) {
+func (s *scene) rowsOf(variants []*study.Variant) (y axis, height vg.Length) {
 	var names []string
 	for _, v := range variants {
-		names = append(names, v.Name)
+		names = append(names, phrase.Label(s.Scenario, v))
 	}
 	return rows(names), max(32*vg.Length(len(names)), min(48*vg.Length(len(names)), 160))
 }
@@ -33,11 +33,15 @@ func (s *scene) success() *Figure {
 		low, _ := ends(summary(v, id).Interval)
 		extent, values = append(extent, low), append(values, style.Estimate(summary(v, id).Interval))
 	}
-	y, height := rowsOf(variants)
-	x := scale(metric.Share, 5, extent...).titled("Requested instances placed at the first asking")
+	y, height := s.rowsOf(variants)
+	x := shares(0.02, 5, extent...).titled("Requested instances placed at the first asking")
+	omitted := ""
+	if len(variants) < len(s.listed) {
+		omitted = " Variants that requested nothing are left out."
+	}
 	return &Figure{
 		Name: "allocation-success", Title: "Allocation success by variant", rowHeight: height, gutter: gutterFor(values),
-		subtitle: s.subtitle("Marks are means, and bars their 95% intervals.") + s.some(s.listed),
+		subtitle: s.subtitle("Marks are means, and bars their 95% intervals.") + s.some(s.listed) + omitted,
 		Reading:  "Further right is better. The axis may not start at 0%. Intervals that overlap can still hide a clear run-by-run difference, which the table above gives.",
 		panels: [][]*panel{{{x: x, y: y, paint: func(e *easel) {
 			for i, v := range variants {
@@ -83,7 +87,7 @@ func (s *scene) byReason(f *Figure, unit string, reasons []phrase.Reason, varian
 	if f.legend == nil {
 		return nil
 	}
-	y, height := rowsOf(variants)
+	y, height := s.rowsOf(variants)
 	f.subtitle, f.rowHeight, f.gutter = s.subtitle("Means over the runs.")+s.some(s.listed), height, gutterFor(values)
 	f.panels = [][]*panel{{{x: scale(metric.Number, 6, 0, slices.Max(totals)).titled(unit), y: y, paint: func(e *easel) {
 		for i, v := range variants {
@@ -112,9 +116,9 @@ func (s *scene) spread() *Figure {
 		for _, v := range variants {
 			extent = append(extent, summary(v, id).Min, summary(v, id).Max)
 		}
-		y, rowsHeight := rowsOf(variants)
+		y, rowsHeight := s.rowsOf(variants)
 		height = max(height, min(rowsHeight, 30*max(1.5, vg.Length(len(variants)))))
-		panels = append(panels, &panel{title: metric.Table[id].Label, x: scale(metric.Share, 6, extent...), y: y, paint: func(e *easel) {
+		panels = append(panels, &panel{title: metric.Table[id].Label, x: shares(0.01, 6, extent...), y: y, paint: func(e *easel) {
 			for i, v := range variants {
 				m, c, row := summary(v, id), s.mark(v).colour, float64(-i)
 				e.bar(c, m.Min, m.Max, row, 1)

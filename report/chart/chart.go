@@ -66,12 +66,13 @@ func (s *scene) subtitle(marks string) string {
 	return fmt.Sprintf("%s, %s. %s", s.Name, phrase.Count(s.Runs, "run"), marks)
 }
 
-// some says so if a chart shows fewer variants than there are.
+// some says how to read the labels of the variants shown, and if there are more.
 func (s *scene) some(shown []*study.Variant) string {
-	if len(shown) == len(s.Variants) {
-		return ""
+	note := " " + phrase.LabelNote(s.Scenario)
+	if len(shown) < len(s.Variants) {
+		note += fmt.Sprintf(" The first %d of %s.", len(shown), phrase.Count(len(s.Variants), "variant"))
 	}
-	return fmt.Sprintf(" The first %d of %s.", len(shown), phrase.Count(len(s.Variants), "variant"))
+	return note
 }
 
 // measuring returns those of variants that have a value for each of ids.

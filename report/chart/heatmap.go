@@ -38,7 +38,7 @@ func (s *scene) heatMap(part *slice) *Figure {
 		}
 		style := phrase.StyleFor(q.id, values...)
 		if style.Unit == metric.Share {
-			style.Decimals = min(style.Decimals, 2)
+			style.Decimals = min(style.Decimals, 3)
 		}
 		title := q.title() + ": " + style.Value(low) + " to " + style.Value(high)
 		panels = append(panels, &panel{title: title, x: x, y: y, paint: func(e *easel) {

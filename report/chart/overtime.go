@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/report/phrase"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
@@ -29,13 +30,13 @@ func (s *scene) imbalance() *Figure {
 	for _, v := range s.timed {
 		highest = max(highest, slices.Max(v.Timelines.Skew.P95))
 	}
-	if len(s.timed) == 0 || highest == 0 && len(s.timed) == 1 {
+	if highest == 0 {
 		return nil
 	}
 	var panels []*panel
 	for _, v := range s.timed {
 		skew, colour := v.Timelines.Skew, s.mark(v).colour
-		panels = append(panels, &panel{title: v.Name, x: s.timeAxis(columns), y: counts(float64(highest)).titled("Skew (VMs)"), paint: func(e *easel) {
+		panels = append(panels, &panel{title: phrase.Label(s.Scenario, v), x: s.timeAxis(columns), y: counts(float64(highest)).titled("Skew (VMs)"), paint: func(e *easel) {
 			e.band(translucent(colour, 0.22), s.periods(skew.P5), s.periods(skew.P95))
 			e.level(1)
 			e.line(pen(colour, 1.6, false), s.periods(skew.P50)...)
@@ -100,7 +101,7 @@ func (s *scene) zones() (figures []*Figure) {
 	// Capacity far above the fleet would flatten the lines that matter.
 	y := counts(max(highest, min(limit, 1.5*highest))).titled("VMs")
 	for i, v := range s.timed {
-		if highest > 0 && (s.Sweep == nil || v.Combination == s.timed[0].Combination) {
+		if highest > 0 && (s.Sweep == nil || v.Combination == s.timed[0].Combination || v.Name == s.Cheapest) {
 			figures = append(figures, s.zonesOf(v, Slug(fmt.Sprint("zones ", i+1, " ", v.Name)), y))
 		}
 	}
@@ -174,7 +175,7 @@ func (s *scene) demand() *Figure {
 	var panels []*panel
 	for _, v := range variants {
 		for _, run := range s.tellings(v) {
-			panels = append(panels, &panel{title: v.Name + run.name, x: s.timeAxis(columns), y: scale(metric.Number, 4, 0, highest), paint: func(e *easel) {
+			panels = append(panels, &panel{title: phrase.Label(s.Scenario, v) + run.name, x: s.timeAxis(columns), y: scale(metric.Number, 4, 0, highest), paint: func(e *easel) {
 				e.area(translucent(rule, 0.55), steps(run.Demand, s.Duration))
 				e.shade(outageShade, run.Overloads)
 				e.trace(s.mark(v).colour, run.Serves, s.Duration)

@@ -14,7 +14,7 @@ func (s *scene) tradeOff() *Figure {
 	}
 	f := &Figure{
 		Name: "trade-off", Title: "The trade-off: " + phrase.Metric(up) + " against concentration", rowHeight: 220,
-		subtitle: s.subtitle("Marks are means, and lines their 95% intervals."),
+		subtitle: s.subtitle("Marks are means, and lines their 95% intervals.") + s.some(s.Variants),
 		Reading:  "Up and to the left is better: more delivered, and less to lose in one zone. Rings are variants on the same spot. The axes may not start at 0%.",
 	}
 	// In a small sweep, shapes tell the combinations of one variant apart.
@@ -29,7 +29,7 @@ func (s *scene) tradeOff() *Figure {
 			marks[i].shape = shapes[v.Combination%len(shapes)]
 		}
 		if named {
-			f.legend = append(f.legend, legendEntry{label: v.Name, mark: &marks[i]})
+			f.legend = append(f.legend, legendEntry{label: phrase.Label(s.Scenario, v), mark: &marks[i]})
 		}
 		left, right := ends(summary(v, across).Interval)
 		bottom, top := ends(summary(v, up).Interval)
@@ -42,8 +42,8 @@ func (s *scene) tradeOff() *Figure {
 		f.legend, f.subtitle = s.baseLegend(), s.subtitle("Each mark is the mean of one variant.")
 	}
 	f.panels = [][]*panel{{{
-		x: scale(metric.Share, 6, xs...).titled("Share of VMs in the largest zone"),
-		y: scale(metric.Share, 5, ys...).titled(metric.Table[up].Label),
+		x: shares(0.04, 6, xs...).titled("Share of VMs in the largest zone"),
+		y: shares(0.01, 5, ys...).titled(metric.Table[up].Label),
 		paint: func(e *easel) {
 			for i, v := range variants {
 				at := xy{summary(v, across).Mean, summary(v, up).Mean}

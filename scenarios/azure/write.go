@@ -181,6 +181,10 @@ func (w *writer) writeSet(s *scaleSet) {
 	w.line("serves = %d\nboot = \"3m\"", placeholderServes)
 	if s.autoscale != nil {
 		w.writeAutoscale("scale_set."+key(s.name)+".autoscale", s.autoscale)
+	} else {
+		w.comment("No autoscale setting was imported. To try one, remove the # here, from serves and from [demand].")
+		w.line("# autoscale.min = %d\n# autoscale.max = %d", max(1, s.firstCount()), 3*max(1, s.firstCount()))
+		w.line(`# autoscale.rules = [{ condition = "cpu > 75 avg 10m", scale = "out 10%%" }, { condition = "cpu < 50 avg 30m", scale = "in 1" }]`)
 	}
 	w.writeStates(s)
 }

@@ -105,6 +105,7 @@ func (result *Variant) average(v *scenarios.Variant, t *totals, runs float64) {
 			result.BalancerWait[engine.Wait(reason).String()] = waited.Hours() / runs
 		}
 	}
+	result.FirstFleetFailed = float64(t.FirstFleetFailed) / runs
 	result.Final = map[string]map[string]float64{}
 	lists := append(v.ZoneNames(v.AllZones()), "regional")
 	for i, set := range v.Sets {

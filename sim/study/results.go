@@ -64,6 +64,8 @@ type Variant struct {
 	Final          map[string]map[string]float64 `json:"final"`
 	Expectations   []Expectation                 `json:"expectations"`
 
+	// FirstFleetFailed is the mean of the instances that failed at time 0.
+	FirstFleetFailed float64 `json:"first_fleet_failed"`
 	// RunsWithFailures counts the runs in which an instance failed, and
 	// Constrained is set if in any a placement fell short or met a full zone.
 	RunsWithFailures int  `json:"runs_with_failures"`

@@ -30,15 +30,16 @@ func newSample(v *scenarios.Variant, from, to int) *sample {
 // totals are sums over runs. They are all whole numbers, so they come out the
 // same in whatever order the runs are added.
 type totals struct {
-	Failed      [engine.NumReasons]int
-	Waited      [engine.NumWaits]engine.Seconds
-	Final       []int
-	Constrained bool
-	Skew        []histogram // one for each period
+	Failed           [engine.NumReasons]int
+	FirstFleetFailed int
+	Waited           [engine.NumWaits]engine.Seconds
+	Final            []int
+	Constrained      bool
+	Skew             []histogram // one for each period
 }
 
 func (t *totals) count(r *sim.Result) {
-	t.add(&totals{Failed: r.Failed, Waited: r.Waited, Final: r.Final, Constrained: r.Constrained})
+	t.add(&totals{Failed: r.Failed, FirstFleetFailed: r.FirstFleetFailed, Waited: r.Waited, Final: r.Final, Constrained: r.Constrained})
 	t.Skew = atLeast(t.Skew, len(r.Skew))
 	for period, skew := range r.Skew {
 		h, bin := t.Skew[period], binOf(int(skew))
@@ -53,6 +54,7 @@ func (t *totals) count(r *sim.Result) {
 func (t *totals) add(other *totals) {
 	addEach(t.Failed[:], other.Failed[:])
 	addEach(t.Waited[:], other.Waited[:])
+	t.FirstFleetFailed += other.FirstFleetFailed
 	t.Final = addEach(t.Final, other.Final)
 	t.Constrained = t.Constrained || other.Constrained
 	t.Skew = atLeast(t.Skew, len(other.Skew))

@@ -214,14 +214,17 @@ func (x *series) difference(baseline *series) (d Interval, verdict Verdict, meas
 	if !measuredA || !measuredB {
 		return d, verdict, false
 	}
-	differing := 0
+	differing, reweighted := 0, 0
 	for run, v := range x.values {
-		other := baseline.values[run]
-		// Equal rates still count for more or less, if the runs asked for different numbers.
-		reweighted := x.weight(run) != baseline.weight(run) && (v < 1 || other < 1)
-		if reweighted || !engine.Equal(v, other) && !math.IsNaN(v+other) {
+		if other := baseline.values[run]; !engine.Equal(v, other) && !math.IsNaN(v+other) {
 			differing++
+		} else if x.weight(run) != baseline.weight(run) {
+			reweighted++
 		}
+	}
+	// Equal rates can still add up differently, if the runs asked for different numbers.
+	if differing == 0 && !engine.Equal(a.mean, b.mean) {
+		differing = reweighted
 	}
 	exact := x.exact && baseline.exact
 	switch {

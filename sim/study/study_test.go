@@ -118,6 +118,15 @@ func TestEqualVariantsDifferByExactlyZero(t *testing.T) {
 	same(t, 19, len(comparisons))
 }
 
+func TestEqualRatesOfUnequalRequestsAreNotTheSame(t *testing.T) {
+	rate := func(weights ...float64) *series {
+		return &series{id: metric.AllocationSuccess, values: []float64{0, 1, 0, 1}, weights: weights}
+	}
+	if d, verdict, _ := rate(1, 9, 1, 9).difference(rate(1, 1, 1, 1)); verdict == Same || math.Abs(d.Mean-0.4) > 1e-9 {
+		t.Errorf("got %+v, %s", d, verdict)
+	}
+}
+
 func TestAddingAVariantChangesNoOthersNumbers(t *testing.T) {
 	noisy := []string{"boot={mean='5m'}", "zone.1.capacity.noise=20%"}
 	same(t, with(t, 100, noisy...).Variants, with(t, 100, append(noisy, "variant.third.zones=auto")...).Variants[:2])
