@@ -17,6 +17,8 @@ type autoscaler struct {
 	blind bool
 	// settledAt is the tick from which each window is full, or has no sample at all.
 	settledAt int
+	// asleepUntil is set to 0 by whatever else than the counts could change a decision.
+	asleepUntil engine.Seconds
 
 	shift      int // the current one, among the config's
 	lastAction engine.Seconds
@@ -29,7 +31,7 @@ type gap struct{ from, to int }
 
 func (a *autoscaler) reset(m *setModel) {
 	a.longest, a.settledAt, a.gaps, a.blind = m.longestWindow, m.longestWindow-1, a.gaps[:0], false
-	a.shift, a.lastAction, a.lastOut = 0, -engine.Forever, false
+	a.shift, a.asleepUntil, a.lastAction, a.lastOut = 0, 0, -engine.Forever, false
 	for g := range a.gauges {
 		a.gauges[g].reset(&m.gauges[g])
 	}
@@ -40,7 +42,7 @@ func (a *autoscaler) setBlind(blind bool, tick int) bool {
 	if blind == a.blind {
 		return false
 	}
-	if a.blind, a.settledAt = blind, tick+a.longest-1; !blind {
+	if a.blind, a.settledAt, a.asleepUntil = blind, tick+a.longest-1, 0; !blind {
 		a.gaps[len(a.gaps)-1].to = tick
 		return true
 	}
@@ -59,9 +61,17 @@ func (a *autoscaler) read(w *ruleWindow, tick, position int) float64 {
 	return a.gauges[w.gauge].reading(&w.window, position, samples)
 }
 
-// autoscale acts if the profile says so, sets the tripwires, and returns when
-// to look again even if none trips.
+// autoscale looks unless nothing has changed since it last did, and returns when
+// to look again even if no wire trips.
 func (s *set) autoscale(tick int) engine.Seconds {
+	if a := &s.autoscaler; s.run.now >= a.asleepUntil || s.held() != a.load.Held || s.target != a.load.Target {
+		a.asleepUntil = s.followProfile(tick)
+	}
+	return s.autoscaler.asleepUntil
+}
+
+// followProfile acts if the profile says so, sets the tripwires, and returns until when they suffice.
+func (s *set) followProfile(tick int) engine.Seconds {
 	r, a, c := s.run, &s.autoscaler, s.config
 	for g := range a.gauges {
 		a.gauges[g].wires = a.gauges[g].wires[:0]
@@ -123,6 +133,6 @@ func (s *set) autoscaleTo(target int) {
 	if out != a.lastOut && r.now-a.lastAction < engine.ReversalPeriod {
 		r.meter.reversals++
 	}
-	a.lastAction, a.lastOut = r.now, out
+	a.lastAction, a.lastOut, a.asleepUntil = r.now, out, 0
 	s.scale(target, Autoscale)
 }

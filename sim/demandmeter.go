@@ -21,7 +21,8 @@ type demandMeter struct {
 
 // addUp integrates the demand up to now, against the VMs that have served until then.
 func (d *demandMeter) addUp(now engine.Seconds) {
-	if now == d.since {
+	if now == d.since || now <= d.until() && d.values[d.i] <= d.servesWithoutLargest {
+		d.since = now // nothing to add
 		return
 	}
 	first := d.i

@@ -21,6 +21,7 @@ func (r *Runner) playEvent(i int) {
 	}
 	s.wake()
 	r.revision++
+	s.autoscaler.asleepUntil = 0
 	affected := 0
 	switch e.Verb {
 	case scenarios.ScaleTo:

@@ -121,14 +121,23 @@ func (g *gauge) feed(tick, position int, demand []float64) (quiet int) {
 			for i < quiet && wire.sign*e.at(position+i) <= level {
 				i++
 			}
-		} else {
-			for i < quiet && sums[plus+i]-sums[minus+i] <= level {
-				i++
-			}
+		} else if i < quiet {
+			i += firstAbove(sums[plus+i:plus+quiet], sums[minus+i:], level)
 		}
 		quiet = min(quiet, i)
 	}
 	return quiet
+}
+
+// firstAbove returns the first index at which plus less minus is above level, or else len(plus).
+func firstAbove(plus, minus []float64, level float64) int {
+	minus = minus[:len(plus)]
+	for i := range plus {
+		if plus[i]-minus[i] > level {
+			return i
+		}
+	}
+	return len(plus)
 }
 
 // reading returns the aggregate of the window that ends at position and holds

@@ -167,6 +167,7 @@ func TestSkippingIdleTicksChangesNothing(t *testing.T) {
 		for more := true; more; more = diligent.step() {
 			for i := range diligent.sets {
 				diligent.sets[i].wake()
+				diligent.sets[i].autoscaler.asleepUntil = 0
 			}
 		}
 		diligent.finish()

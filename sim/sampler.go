@@ -72,7 +72,8 @@ func (r *Runner) sample(n int) (tripped bool) {
 				continue
 			}
 			if at := gauge.feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
-				demand, tripped, set.look = demand[:at+1], true, min(set.look, s.taken+at)
+				demand, tripped = demand[:at+1], true
+				set.look, set.autoscaler.asleepUntil = min(set.look, s.taken+at), 0
 			}
 		}
 	}
