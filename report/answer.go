@@ -118,6 +118,8 @@ func (v *view) worthSaying(c *study.Comparison, id metric.ID, baseline float64) 
 	switch {
 	case c.Verdict == study.Better && (id == metric.InstanceHours || c.Difference.RunsNeeded > 0 && v.Runs >= 100):
 		return false
+	case c.Verdict == study.Better && slices.Contains(service, id):
+		return size >= min(0.005, 0.05*(1-baseline))
 	case id == metric.LargestZoneShare:
 		return size >= 0.005
 	case id == metric.ScaleReversals:

@@ -150,12 +150,12 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.boots.reset()
 	r.resetRegion()
 	r.resetMeter()
-	r.resetSampler()
 	r.resetScript()
 	r.sets = resized(r.sets, len(m.sets))
 	for i := range r.sets {
 		r.sets[i].reset(r, i)
 	}
+	r.resetSampler()
 }
 
 func (r *Runner) finish() {

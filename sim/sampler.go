@@ -9,6 +9,7 @@ import (
 // A sampler takes the metric samples of all sets, tick by tick (A1).
 type sampler struct {
 	demand cursor
+	gauges []liveGauge
 	buffer [maxFeed]float64
 	// taken is the number of ticks sampled. Those skipped while nothing changed
 	// never reached the windows, whose position is therefore taken - skipped.
@@ -18,8 +19,26 @@ type sampler struct {
 	tunedTo, tunedAt int
 }
 
+// A liveGauge is a gauge that some rule reads.
+type liveGauge struct {
+	*gauge
+	set *set
+	cpu bool
+	// atFullLoad is the CPU of so many ready and idle VMs when they are saturated.
+	atFullLoad  float64
+	ready, idle int
+}
+
 func (r *Runner) resetSampler() {
 	s := &r.sampler
+	s.gauges = s.gauges[:0]
+	for i := range r.sets {
+		for kind := range numGauges {
+			if g := &r.sets[i].autoscaler.gauges[kind]; g.inUse() {
+				s.gauges = append(s.gauges, liveGauge{gauge: g, set: &r.sets[i], cpu: kind == cpuGauge, ready: -1})
+			}
+		}
+	}
 	s.taken, s.skipped, s.trippedAt, s.tunedTo = 0, 0, 0, -1
 	if r.model.demand != nil {
 		s.demand = r.luck.cursor(r.model.demand)
@@ -34,7 +53,7 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 		return 0, false
 	}
 	if m.longestWindow > 0 && s.tunedTo != r.servingRevision {
-		r.tuneWindows()
+		r.tuneGauges()
 	}
 	tick = math.MaxInt32
 	for i := range r.sets {
@@ -64,17 +83,10 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 func (r *Runner) sample(n int) (tripped bool) {
 	s := &r.sampler
 	demand := r.demandOnTicks(n)
-	for i := range r.sets {
-		set := &r.sets[i]
-		for g := range set.autoscaler.gauges {
-			gauge := &set.autoscaler.gauges[g]
-			if !gauge.inUse() {
-				continue
-			}
-			if at := gauge.feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
-				demand, tripped = demand[:at+1], true
-				set.look, set.autoscaler.asleepUntil = min(set.look, s.taken+at), 0
-			}
+	for _, g := range s.gauges {
+		if at := g.feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
+			demand, tripped = demand[:at+1], true
+			g.set.look, g.set.autoscaler.asleepUntil = min(g.set.look, s.taken+at), 0
 		}
 	}
 	s.taken += len(demand)
@@ -109,12 +121,10 @@ func (r *Runner) skipSteadyTicks(limit int) {
 		return
 	}
 	limit = min(limit, m.ticksBefore(s.demand.until()))
-	for i := range r.sets {
-		for g := range r.sets[i].autoscaler.gauges {
-			for _, wire := range r.sets[i].autoscaler.gauges[g].wires {
-				if wire.from >= s.taken {
-					limit = min(limit, wire.from)
-				}
+	for _, g := range s.gauges {
+		for _, wire := range g.wires {
+			if wire.from >= s.taken {
+				limit = min(limit, wire.from)
 			}
 		}
 	}
@@ -123,23 +133,33 @@ func (r *Runner) skipSteadyTicks(limit int) {
 	}
 }
 
-// tuneWindows tells the CPU windows how demand now turns into load.
-func (r *Runner) tuneWindows() {
+// tuneGauges tells the CPU gauges how demand now turns into load.
+func (r *Runner) tuneGauges() {
 	s := &r.sampler
 	s.tunedTo, s.tunedAt = r.servingRevision, s.taken
 	serves, _ := r.serving()
 	if serves == 0 {
 		serves = 1e-100 // any demand at all saturates the VMs
 	}
-	for i := range r.sets {
-		set := &r.sets[i]
-		blind := set.ready+set.idle == 0
-		if set.autoscaler.setBlind(blind, s.taken) {
-			set.wake()
+	perUnit := 1 / serves
+	for i := range s.gauges {
+		g := &s.gauges[i]
+		if !g.cpu {
+			continue
 		}
-		cpu := &set.autoscaler.gauges[cpuGauge]
-		if cpu.ceiling, cpu.gain, cpu.missing = serves, 0, blind; !blind {
-			cpu.gain = engine.CPUAtFullLoad(set.ready, set.idle) / serves
+		if g.ready != g.set.ready || g.idle != g.set.idle {
+			g.recount(s.taken)
 		}
+		g.ceiling, g.gain = serves, g.atFullLoad*perUnit
+	}
+}
+
+func (g *liveGauge) recount(tick int) {
+	g.ready, g.idle, g.atFullLoad = g.set.ready, g.set.idle, 0
+	if g.missing = g.ready+g.idle == 0; !g.missing {
+		g.atFullLoad = engine.CPUAtFullLoad(g.ready, g.idle)
+	}
+	if g.set.autoscaler.setBlind(g.missing, tick) {
+		g.set.wake()
 	}
 }

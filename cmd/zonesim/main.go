@@ -49,7 +49,7 @@ func run() int {
 	// stopped, such as parsing or sorting, has nothing to tidy and is left behind.
 	select {
 	case <-status:
-	case <-time.After(600 * time.Millisecond):
+	case <-time.After(400 * time.Millisecond):
 	}
 	fmt.Fprintln(os.Stderr, "zonesim: interrupted")
 	return statusInterrupted

@@ -95,7 +95,7 @@ func (s *stampReader) read(cell string) (unix int64, absolute, ok bool) {
 }
 
 func (s *stampReader) date(cell string) (unix int64, absolute, ok bool) {
-	if last := cell[len(cell)-1]; last > '9' && last != 'Z' {
+	if strings.ContainsFunc(cell, func(r rune) bool { return r >= 'a' }) {
 		cell = strings.ToUpper(oddSpaces.Replace(cell))
 	}
 	for _, layouts := range [...][]stampLayout{s.recent, stampLayouts()} {
