@@ -47,7 +47,8 @@ func (l *loader) newReader() *reader { return &reader{loader: l, removed: map[st
 
 // collect takes over what a reader found in a variant.
 func (l *loader) collect(r *reader, variant string) {
-	for _, f := range r.findings {
+	const most = 200 // past this, finding their places would only keep the user waiting
+	for _, f := range r.findings[:min(len(r.findings), most)] {
 		p := Problem{File: l.source.Path, Flag: f.at.flag}
 		if f.at.flag == "" {
 			p = l.problemAt(l.locator.find(f.at.path()))

@@ -82,7 +82,7 @@ func (ps Problems) Error() string {
 		parts = append(parts, p.Error())
 	}
 	if len(ps) > most {
-		parts = append(parts, fmt.Sprintf("and %d more", len(ps)-most))
+		parts = append(parts, fmt.Sprintf("and at least %d more", len(ps)-most))
 	}
 	return strings.Join(parts, "\n\n")
 }
