@@ -19,7 +19,7 @@ func (v *view) answer() string {
 		return v.searchAnswer()
 	case len(v.Variants) == 1:
 		return "It gives " + v.standing(v.Variants[0]) + shortfall(v.Variants[0]) + "."
-	case v.Sweep != nil && v.any(func(x *study.Variant) bool { return x.Base != v.Variants[0].Base }):
+	case v.Sweep != nil && len(v.Bases()) > 1:
 		return v.sweptTradeOff()
 	case v.Sweep != nil:
 		return v.sweepAnswer()

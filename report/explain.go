@@ -63,8 +63,9 @@ func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error 
 		}
 	}
 	var figures []string
+	measured := measuredIn(e)
 	for _, id := range []metric.ID{metric.Requested, metric.Failed, metric.DemandServed, metric.HoursOverloaded, metric.LargestZoneShare, metric.SkewMean} {
-		if value, ok := measuredIn(e)[id.String()]; ok {
+		if value, ok := measured[id.String()]; ok {
 			figures = append(figures, phrase.Metric(id)+" "+phrase.StyleFor(id, study.Interval{Mean: value}).Value(value))
 		}
 	}

@@ -38,7 +38,7 @@ func writePage(w io.Writer, results *study.Results, pictures [][]*picture) error
 		Pages []pageSection
 	}{outline: newOutline(results, pageRows, portable)}
 	for i, s := range data.Sections {
-		p := pageSection{section: s, Scenario: s.result.Source.Text}
+		p := pageSection{section: s, Scenario: s.view.Source.Text}
 		for _, picture := range pictures[i] {
 			_, svg, _ := strings.Cut(string(picture.svg), "-->") // after the XML declaration and the mark
 			// The chart package has escaped all text in the picture.

@@ -32,7 +32,7 @@ type section struct {
 	Checked []string
 	Command string
 
-	result *study.Scenario
+	view *view
 }
 
 // A finding is a sentence, and perhaps a command to go with it.
@@ -84,7 +84,7 @@ func newOutline(results *study.Results, maxRows int, show func(path string) stri
 			Title: title, Question: s.Description, Setup: append([]string{v.setup()}, s.Changes...), Answer: v.answer() + v.caveat(),
 			Results: v.results(), Differences: v.differences(), Expectations: v.expectations(), Failures: v.failures(),
 			Assumptions: v.assumptions(), Findings: v.findings(commands), Checked: v.checked(),
-			Command: commands.study(), result: s,
+			Command: commands.study(), view: v,
 		})
 	}
 	if len(o.Sections) > 1 {
@@ -99,7 +99,7 @@ func (v *view) setup() string {
 		text += " for each of " + phrase.Count(len(v.Variants), "variant")
 	}
 	switch {
-	case v.exact():
+	case v.Exact():
 		return text + ". Nothing is random, so the figures are exact."
 	case len(v.Variants) > 1:
 		text += ", all meeting the same luck"
@@ -111,16 +111,16 @@ func (o *outline) overview() {
 	o.Overview = &table{Title: "Overview", Head: []string{"", "Variants", "Allocation success", "Demand served", "Expectations"}}
 	gates, unmet := 0, []string{}
 	for _, section := range o.Sections {
-		s, v := section.result, newView(section.result, 0)
+		v := section.view
 		verdict := cell{Text: "none"}
 		if v.hasExpectations() {
 			gates++
-			if verdict = (cell{Verdict: study.Pass}); !s.Passed() {
+			if verdict = (cell{Verdict: study.Pass}); !v.Passed() {
 				unmet, verdict.Verdict = append(unmet, section.Title), v.worstVerdict()
 			}
 		}
 		o.Overview.Rows = append(o.Overview.Rows, []cell{
-			{Text: section.Title}, {Text: fmt.Sprint(len(s.Variants))}, {Text: v.span(headline[0])}, {Text: v.span(headline[1])}, verdict,
+			{Text: section.Title}, {Text: fmt.Sprint(len(v.Variants))}, {Text: v.span(headline[0])}, {Text: v.span(headline[1])}, verdict,
 		})
 	}
 	o.Overview.Note = "A range runs from the lowest variant to the highest."

@@ -15,13 +15,10 @@ import (
 
 // sweptTradeOff says in which combinations each variant differs from the baseline.
 func (v *view) sweptTradeOff() string {
-	var bases, clauses []string
-	for _, x := range v.Variants {
-		if x.Base != v.Variants[0].Base && !slices.Contains(bases, x.Base) && len(bases) < 3 {
-			bases = append(bases, x.Base)
-		}
-	}
-	for _, base := range bases {
+	const most = 3
+	var clauses []string
+	others := v.Bases()[1:]
+	for _, base := range others[:min(len(others), most)] {
 		var parts []string
 		for _, d := range []struct {
 			words   string

@@ -166,6 +166,9 @@ func (v *view) expectations() *table {
 }
 
 func (v *view) failures() *table {
+	if v.Sweep != nil {
+		return nil
+	}
 	var lines []line
 	for _, reason := range phrase.Failures {
 		l, seen := line{label: reason.Label}, false
@@ -173,7 +176,7 @@ func (v *view) failures() *table {
 			n := variant.FailedByReason[reason.Name]
 			l.cells, seen = append(l.cells, cell{Text: phrase.Number(n)}), seen || n > 0
 		}
-		if seen && v.Sweep == nil {
+		if seen {
 			lines = append(lines, l)
 		}
 	}

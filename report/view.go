@@ -51,8 +51,6 @@ func (v *view) names(test func(*study.Variant) bool) (names []string) {
 	return names
 }
 
-func (v *view) exact() bool { return !v.any(func(x *study.Variant) bool { return !x.Exact }) }
-
 func (v *view) hasExpectations() bool {
 	return v.any(func(x *study.Variant) bool { return len(x.Expectations) > 0 })
 }

@@ -146,7 +146,7 @@ func isMisspelt(name string, entry, base *node, s *shape) bool {
 	return s.each != nil && entry.table() != nil && entry.at.flag != "" && closest(name, base.keys()) != "" &&
 		slices.ContainsFunc(s.each.keys, func(k keyInfo) bool {
 			_, isRequired := k.fallback.(required)
-			return isRequired && !slices.ContainsFunc(entry.keys(), func(key string) bool { return key == k.name })
+			return isRequired && !slices.Contains(entry.keys(), k.name)
 		})
 }
 

@@ -20,15 +20,14 @@ func Schema() ([]byte, error) {
 type schemaWriter struct{ definitions object }
 
 func (w *schemaWriter) of(s *shape, partial bool) object {
+	if target := overriddenBy(s); target != nil {
+		return w.of(target, true)
+	}
 	var forms []object
 	if s.schema != nil {
 		forms = append(forms, s.schema)
 	}
 	switch {
-	case s == updateShape:
-		return w.of(setKind.shape, true)
-	case s == variantsShape.each:
-		return w.of(overridesShape(), true)
 	case s.keys != nil:
 		forms = append(forms, w.reference(s, partial && !s.replaces))
 	case s.list:

@@ -67,7 +67,7 @@ type fleet struct {
 	// exposedSlots is the number of slots that hazards cover.
 	exposedSlots int
 	lastID       int
-	// patients holds every VM that may need repair, and some that no longer do.
+	// patients holds every VM that may need repair, and may hold some that are well or gone.
 	patients []patient
 	unsorted bool
 

@@ -36,11 +36,8 @@ type scene struct {
 }
 
 func newScene(result *study.Scenario) *scene {
-	s := &scene{Scenario: result}
+	s := &scene{Scenario: result, bases: result.Bases()}
 	for _, v := range s.Variants {
-		if !slices.Contains(s.bases, v.Base) {
-			s.bases = append(s.bases, v.Base)
-		}
 		if v.Timelines != nil {
 			s.timed = append(s.timed, v)
 		}
@@ -54,13 +51,9 @@ func newScene(result *study.Scenario) *scene {
 // mark returns a variant's colour and shape, which are the same in every chart.
 func (s *scene) mark(v *study.Variant) mark { return markOf(slices.Index(s.bases, v.Base)) }
 
-func (s *scene) exact() bool {
-	return !slices.ContainsFunc(s.Variants, func(v *study.Variant) bool { return !v.Exact })
-}
-
 // subtitle names the scenario and its runs, and then what the marks mean.
 func (s *scene) subtitle(marks string) string {
-	if s.exact() {
+	if s.Exact() {
 		return s.Name + ". Nothing is random, so the values are exact."
 	}
 	return fmt.Sprintf("%s, %s. %s", s.Name, phrase.Count(s.Runs, "run"), marks)

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"image/color"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -66,7 +65,7 @@ func (f *Figure) header(c *draw.Canvas) (height vg.Length) {
 	write(mutedText, f.subtitle, 3)
 	x := innerWidth
 	for _, entry := range f.legend {
-		label := strings.Join(fit(bodyText, entry.label, innerWidth-sampleWidth, 1), "")
+		label := fitLine(bodyText, entry.label, innerWidth-sampleWidth)
 		width := sampleWidth + bodyText.Width(label)
 		if x+width > innerWidth {
 			x, height = 0, height+lineHeight+3

@@ -48,7 +48,8 @@ func (s *scene) heatMap(part *slice) *Figure {
 				}
 			}
 			for _, v := range part.variants {
-				if outline := e.cellCorners(s.cellOf(v), 0); v.Name == s.Cheapest {
+				if v.Name == s.Cheapest {
+					outline := e.cellCorners(s.cellOf(v), 0)
 					e.StrokeLines(pen(ink, 2.5, false), append(outline, outline[:2]...))
 				}
 			}

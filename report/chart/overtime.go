@@ -49,7 +49,7 @@ func (s *scene) imbalance() *Figure {
 		Reading:   "Lower is more even. Skew measures a set against its own zones only, so judge concentration by the largest zone's share.",
 		legend:    []legendEntry{{label: "skew", line: muted}, {label: "limit of \"balanced\" (1)", line: ink, dashed: true}},
 	}
-	if !s.exact() {
+	if !s.Exact() {
 		f.legend[0].label = "median run"
 		f.legend = slices.Insert(f.legend, 1, legendEntry{label: "5% to 95% of runs", area: tint(muted, 0.25)})
 	}
@@ -77,7 +77,7 @@ type telling struct {
 // tellings returns a variant's typical and worst run, or its only one.
 func (s *scene) tellings(v *study.Variant) []telling {
 	t := v.Timelines
-	if s.exact() || s.Runs == 1 {
+	if s.Exact() || s.Runs == 1 {
 		return []telling{{"", &t.Worst}}
 	}
 	return []telling{{fmt.Sprintf(": typical run (%d)", t.TypicalRun), &t.Typical}, {fmt.Sprintf(": worst run (%d)", v.WorstRun), &t.Worst}}

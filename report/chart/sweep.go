@@ -79,9 +79,9 @@ func sweepAxis(swept scenarios.Axis, toScale bool) (a axis, positions []float64)
 	if !toScale || swept.Positions == nil || len(positions) == 1 {
 		pad = 0.5
 	}
-	a = axis{min: low - pad, max: high + pad, label: strings.Join(fit(mutedText, swept.Key, 220, 1), "")}
+	a = axis{min: low - pad, max: high + pad, label: fitLine(mutedText, swept.Key, 220)}
 	for i, label := range swept.Labels {
-		a.ticks = append(a.ticks, plot.Tick{Value: positions[i], Label: strings.Join(fit(mutedText, label, 110, 1), "")})
+		a.ticks = append(a.ticks, plot.Tick{Value: positions[i], Label: fitLine(mutedText, label, 110)})
 	}
 	slices.SortFunc(a.ticks, func(a, b plot.Tick) int { return cmp.Compare(a.Value, b.Value) })
 	return a, positions

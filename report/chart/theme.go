@@ -106,6 +106,11 @@ func fit(style text.Style, content string, width vg.Length, most int) []string {
 	}
 }
 
+// fitLine is fit for a single line.
+func fitLine(style text.Style, content string, width vg.Length) string {
+	return strings.Join(fit(style, content, width, 1), "")
+}
+
 func breakLines(style text.Style, runes []rune, width vg.Length) (lines []string) {
 	for len(runes) > 0 {
 		end, space, used := 0, 0, vg.Length(0)

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -142,9 +143,7 @@ func (im *importer) recognise(v value) bool {
 	case v.has("resources") && (schema != "" || v.has("contentVersion") || !v.has("type")):
 		im.templates = append(im.templates, v)
 	case strings.Contains(schema, "parameters") || v.has("parameters") && !v.has("type"):
-		for name, parameter := range v.get("parameters").entries() {
-			im.parameters[strings.ToLower(name)] = parameter
-		}
+		maps.Copy(im.parameters, parametersOf(v))
 	case v.has("timespan") || v.has("timeseries"):
 		v.fail(`use it as a signal in a scenario: [demand] with trace = "FILE"`, "this holds metrics, which are a trace and not settings")
 	case v.has("error.code"):

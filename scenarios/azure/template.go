@@ -139,9 +139,14 @@ func (im *importer) readModule(module value, depth int) {
 		im.readResources(module.get("template.resources"), depth)
 		return
 	}
+	im.readTemplate(module.get("template"), parametersOf(module), depth)
+}
+
+// parametersOf returns those that a parameters file or a module passes in, by lower-case name.
+func parametersOf(v value) map[string]value {
 	given := map[string]value{}
-	for name, parameter := range module.get("parameters").entries() {
+	for name, parameter := range v.get("parameters").entries() {
 		given[strings.ToLower(name)] = parameter
 	}
-	im.readTemplate(module.get("template"), given, depth)
+	return given
 }

@@ -274,6 +274,21 @@ func (r *Results) Passed() bool {
 	return !slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool { return !s.Compare && !s.Passed() })
 }
 
+// Exact reports whether nothing is random in any variant.
+func (s *Scenario) Exact() bool {
+	return !slices.ContainsFunc(s.Variants, func(v *Variant) bool { return !v.Exact })
+}
+
+// Bases returns the names of the variants before any sweep, baseline first.
+func (s *Scenario) Bases() (names []string) {
+	for _, v := range s.Variants {
+		if !slices.Contains(names, v.Base) {
+			names = append(names, v.Base)
+		}
+	}
+	return names
+}
+
 // Coordinates returns, for each axis of the sweep, the position of v's value on it.
 func (s *Scenario) Coordinates(v *Variant) []int {
 	return scenarios.Coordinates(s.Sweep, v.Combination)
