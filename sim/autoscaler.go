@@ -1,20 +1,10 @@
 package sim
 
-import (
-	"math"
-	"slices"
-
-	"github.com/zonesim/zonesim/engine"
-)
+import "github.com/zonesim/zonesim/engine"
 
 // An autoscaler is the state of autoscale for one set.
 type autoscaler struct {
-	gauges  [numGauges]gauge
-	longest int
-	// gaps are the recent stretches of ticks without a CPU sample. The last is
-	// open while blind.
-	gaps  []gap
-	blind bool
+	gauges [numQuantities]gauge
 	// settledAt is the tick from which each window is full, or has no sample at all.
 	settledAt int
 	// asleepUntil is set to 0 by whatever else than the counts could change a decision.
@@ -25,40 +15,48 @@ type autoscaler struct {
 	lastOut    bool
 	load       engine.Load
 	watched    []int
+	armed      []armedRule
 }
 
-type gap struct{ from, to int }
+// An armedRule is a rule that waits for its reading to pass a level.
+type armedRule struct {
+	*ruleWindow
+	level float64
+	from  int
+}
 
-func (a *autoscaler) reset(m *setModel) {
-	a.longest, a.settledAt, a.gaps, a.blind = m.longestWindow, m.longestWindow-1, a.gaps[:0], false
+func (a *autoscaler) reset(m *setModel, s *sampler) {
+	for q := range a.gauges {
+		a.gauges[q].reset(&s.histories[q], m.reaches[q])
+	}
+	a.settledAt, a.armed = m.longestWindow()-1, a.armed[:0]
 	a.shift, a.asleepUntil, a.lastAction, a.lastOut = 0, 0, -engine.Forever, false
-	for g := range a.gauges {
-		a.gauges[g].reset(&m.gauges[g])
-	}
 }
 
-// setBlind notes whether CPU samples are missing from a tick on, and reports a change.
-func (a *autoscaler) setBlind(blind bool, tick int) bool {
-	if blind == a.blind {
-		return false
+// gaugeCPU follows a change in the set's ready or idle VMs, from the next sample on (A1).
+func (s *set) gaugeCPU() {
+	a, sampler := &s.autoscaler, &s.run.sampler
+	g, factor, blind := &a.gauges[loadQuantity], 0.0, s.ready+s.idle == 0
+	if !blind {
+		factor = engine.CPUAtFullLoad(s.ready, s.idle) / 100
 	}
-	if a.blind, a.settledAt, a.asleepUntil = blind, tick+a.longest-1, 0; !blind {
-		a.gaps[len(a.gaps)-1].to = tick
-		return true
+	if blind != g.blind {
+		a.settledAt, a.asleepUntil = sampler.taken+s.model.longestWindow()-1, 0
+		s.wake()
+	} else if factor == g.factor {
+		return
 	}
-	a.gaps = slices.DeleteFunc(a.gaps, func(g gap) bool { return g.to <= tick-a.longest })
-	a.gaps = append(a.gaps, gap{tick, math.MaxInt})
-	return true
+	g.change(sampler.position(), factor, blind)
+	s.armWires()
 }
 
-// read returns a window's reading on a tick, over the samples that it has (A2).
-func (a *autoscaler) read(w *ruleWindow, tick, position int) float64 {
-	from, to := max(0, tick+1-w.ticks), tick+1
-	samples := to - from
-	for i := 0; i < len(a.gaps) && w.gauge == cpuGauge; i++ {
-		samples -= max(0, min(to, a.gaps[i].to)-max(from, a.gaps[i].from))
+// armWires has the set woken once one of its armed rules may fire.
+func (s *set) armWires() {
+	a, sampler := &s.autoscaler, &s.run.sampler
+	for _, rule := range a.armed {
+		wire := &sampler.wires[rule.wire]
+		wire.arm(rule.watch, s, a.gauges[rule.quantity].sharedLevel(rule.level, &wire.wireSpec, sampler.position()), rule.from)
 	}
-	return a.gauges[w.gauge].reading(&w.window, position, samples)
 }
 
 // autoscale looks unless nothing has changed since it last did, and returns when
@@ -73,17 +71,19 @@ func (s *set) autoscale(tick int) engine.Seconds {
 // followProfile acts if the profile says so, sets the tripwires, and returns until when they suffice.
 func (s *set) followProfile(tick int) engine.Seconds {
 	r, a, c := s.run, &s.autoscaler, s.config
-	for g := range a.gauges {
-		a.gauges[g].wires = a.gauges[g].wires[:0]
+	for _, rule := range a.armed {
+		r.sampler.wires[rule.wire].disarm(rule.watch)
 	}
+	a.armed = a.armed[:0]
 	if c.Autoscale == nil || s.deleted {
 		return engine.Forever
 	}
 	current, next := s.currentProfile()
 	profile, windows := &c.Autoscale[current], c.windows[current]
 	a.load.Readings = a.load.Readings[:0]
-	for w := range windows {
-		a.load.Readings = append(a.load.Readings, a.read(&windows[w], tick, tick-r.sampler.skipped))
+	for i := range windows {
+		w := &windows[i].window
+		a.load.Readings = append(a.load.Readings, a.gauges[w.quantity].read(w, r.sampler.position()))
 	}
 	load := s.load()
 	action := profile.Decide(load)
@@ -103,9 +103,9 @@ func (s *set) followProfile(tick int) engine.Seconds {
 	a.watched, wait = profile.Watch(load, a.watched[:0])
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
-		from := r.model.ticksBefore(a.lastAction + rule.Cooldown)
-		a.gauges[windows[i].gauge].arm(&windows[i].window, rule.Operator.Upward(), rule.Tripwire(load.Held), from)
+		a.armed = append(a.armed, armedRule{&windows[i], rule.Tripwire(load.Held), r.model.ticksBefore(a.lastAction + rule.Cooldown)})
 	}
+	s.armWires()
 	return min(next, r.now+wait)
 }
 

@@ -20,7 +20,7 @@ func (r *Runner) playEvent(i int) {
 		s.operate()
 	}
 	s.wake()
-	r.revision++
+	s.touch()
 	s.autoscaler.asleepUntil = 0
 	affected := 0
 	switch e.Verb {

@@ -7,147 +7,96 @@ import (
 	"github.com/zonesim/zonesim/engine"
 )
 
-// A windowSpec is what the rules that share a window have in common.
-type windowSpec struct {
-	aggregate engine.Aggregate
-	ticks     int
-}
-
-// A gauge holds a set's recent samples of one quantity, and aggregates them
-// over windows in constant time for each. It stores samples by position, so
-// those that were taken too far ahead are simply taken again.
+// A gauge is one set's view of a quantity that is sampled once for all sets.
+// The set's samples are a multiple of those: for CPU, by the share of its VMs
+// that are not idle (A1). Only when that factor changes does it need a copy.
 type gauge struct {
-	probe
-	sums     runningSums // for all its averages
-	extremes []extremes  // one for each other window
-	wires    []tripwire
+	shared *history
+	// The factor has held from position since on. While blind, the set has no samples.
+	factor float64
+	since  int
+	blind  bool
+	// own holds the set's samples before that, and sampled says where it has any.
+	own     history
+	sampled []span
+	// recent covers the factors from position recentFrom on, and earlier those of a window before.
+	recent, earlier bracket
+	recentFrom      int
 }
 
-// The gauges of a set.
-const (
-	cpuGauge = iota
-	demandGauge
-	numGauges
-)
+type span struct{ from, to int }
 
-// A window is one of a gauge's.
-type window struct {
-	windowSpec
-	extremes int // its index among the gauge's, unless it is an average
+// A bracket is the least and the most of some factors.
+type bracket struct{ least, most float64 }
+
+func (b bracket) with(other bracket) bracket {
+	return bracket{min(b.least, other.least), max(b.most, other.most)}
 }
 
-// A probe turns demand into a sample.
-type probe struct {
-	ceiling, gain float64
-	missing       bool // then gain is 0
+func (g *gauge) reset(shared *history, r reach) {
+	one := bracket{1, 1}
+	*g = gauge{shared: shared, factor: 1, own: g.own, sampled: g.sampled[:0], recent: one, earlier: one}
+	g.own.reset(r)
 }
 
-func (p probe) sample(demand float64) float64 {
-	if demand > p.ceiling {
-		return p.ceiling * p.gain
+// change sets the factor from a position on. It is 0 for a set that is blind.
+func (g *gauge) change(position int, factor float64, blind bool) {
+	from, longest := g.since, g.own.longest
+	if position-from >= longest {
+		from, g.sampled = position-longest, g.sampled[:0]
+		g.own.restart(from)
+		g.recent = bracket{g.factor, g.factor}
 	}
-	return demand * p.gain
-}
-
-// A tripwire wakes the autoscaler once sign × a window's aggregate is above level.
-type tripwire struct {
-	sign, level float64
-	from        int       // the tick from which it is live
-	extremes    *extremes // nil for an average
-	// For an average, sign × the sum is the running sum that lies plus positions
-	// back, less the one that lies minus positions back.
-	plus, minus int
-}
-
-// maxFeed is the most samples that a gauge takes at once.
-const maxFeed = 64
-
-// A gaugeSpec lists the windows that a gauge needs.
-type gaugeSpec struct {
-	longestAverage int
-	extremes       []windowSpec
-}
-
-// add makes room for a window, and returns it.
-func (g *gaugeSpec) add(spec windowSpec) window {
-	if spec.aggregate == engine.Average {
-		g.longestAverage = max(g.longestAverage, spec.ticks)
-	} else if !slices.Contains(g.extremes, spec) {
-		g.extremes = append(g.extremes, spec)
+	g.own.copy(g.shared, from, position, g.factor)
+	switch last := len(g.sampled) - 1; {
+	case g.blind || from == position:
+	case last >= 0 && g.sampled[last].to == from:
+		g.sampled[last].to = position
+	default:
+		g.sampled = slices.DeleteFunc(g.sampled, func(s span) bool { return s.to <= position-longest })
+		g.sampled = append(g.sampled, span{from, position})
 	}
-	return window{spec, slices.Index(g.extremes, spec)}
-}
-
-func (g *gauge) reset(spec *gaugeSpec) {
-	g.probe, g.wires = probe{ceiling: math.Inf(1), gain: 1}, g.wires[:0]
-	g.sums.reset(spec.longestAverage)
-	g.extremes = resized(g.extremes, len(spec.extremes))
-	for i, w := range spec.extremes {
-		g.extremes[i].reset(w.ticks, w.aggregate)
-	}
-}
-
-func (g *gauge) inUse() bool { return g.sums.longest > 0 || len(g.extremes) > 0 }
-
-// arm sets a wire that trips once the reading of a full window passes level.
-func (g *gauge) arm(w *window, upward bool, level float64, from int) {
-	g.wires = resized(g.wires, len(g.wires)+1)
-	wire := &g.wires[len(g.wires)-1]
-	wire.from, wire.extremes, wire.sign, wire.plus, wire.minus = from, nil, 1, 0, w.ticks
-	if !upward {
-		wire.sign, wire.plus, wire.minus = -1, w.ticks, 0
-	}
-	if wire.level = wire.sign * level; w.aggregate == engine.Average {
-		wire.level *= float64(w.ticks)
+	g.factor, g.since, g.blind = factor, position, blind
+	if now := (bracket{factor, factor}); position-g.recentFrom >= longest {
+		g.earlier, g.recent, g.recentFrom = g.recent, now, position
 	} else {
-		wire.extremes = &g.extremes[w.extremes]
+		g.recent = g.recent.with(now)
 	}
 }
 
-// feed takes a sample of each demand, the first on tick and at position. It
-// returns the index of the first that trips a wire, or else len(demand).
-func (g *gauge) feed(tick, position int, demand []float64) (quiet int) {
-	if g.sums.longest > 0 {
-		g.sums.feed(position, demand, g.probe)
+// read returns the reading of the window that ends before position end, over
+// the samples that the set has there, or NaN if it has none (A2).
+func (g *gauge) read(w *window, end int) float64 {
+	start, samples, reading := max(0, end-w.ticks), 0, math.NaN()
+	if from := max(start, g.since); !g.blind {
+		reading, samples = g.factor*g.shared.over(w.aggregate, from, end), end-from
 	}
-	for i := range g.extremes {
-		g.extremes[i].feed(position, demand, g.probe)
-	}
-	sums, at, quiet := g.sums.sums, position-g.sums.origin, len(demand)
-	for w := range g.wires {
-		wire := &g.wires[w]
-		i, level, plus, minus := max(0, wire.from-tick), wire.level, at-wire.plus, at-wire.minus
-		if e := wire.extremes; e != nil {
-			for i < quiet && wire.sign*e.at(position+i) <= level {
-				i++
-			}
-		} else if i < quiet {
-			i += firstAbove(sums[plus+i:plus+quiet], sums[minus+i:], level)
+	for i := len(g.sampled) - 1; i >= 0 && g.sampled[i].to > start; i-- {
+		from, to := max(start, g.sampled[i].from), g.sampled[i].to
+		switch part := g.own.over(w.aggregate, from, to); {
+		case samples == 0:
+			reading = part
+		case w.aggregate == engine.Average:
+			reading += part
+		case w.aggregate != engine.Last:
+			reading = sideOf(w.aggregate).extreme(reading, []float64{part})
 		}
-		quiet = min(quiet, i)
+		samples += to - from
 	}
-	return quiet
+	if w.aggregate == engine.Average {
+		return reading / float64(samples)
+	}
+	return reading
 }
 
-// firstAbove returns the first index at which plus less minus is above level, or else len(plus).
-func firstAbove(plus, minus []float64, level float64) int {
-	minus = minus[:len(plus)]
-	for i := range plus {
-		if plus[i]-minus[i] > level {
-			return i
-		}
+// sharedLevel returns a level that the shared samples must pass for the set's to
+// pass its own, in the windows of a wire from position next on, until the factor changes.
+func (g *gauge) sharedLevel(level float64, wire *wireSpec, next int) float64 {
+	const notQuiteZero = 1e-100
+	factor := g.factor
+	if g.since > next+1-wire.ticks {
+		b := g.recent.with(g.earlier)
+		factor = [numSides]float64{high: b.most, low: b.least}[wire.toward]
 	}
-	return len(plus)
-}
-
-// reading returns the aggregate of the window that ends at position and holds
-// so many samples, or NaN if it holds none.
-func (g *gauge) reading(w *window, position, samples int) float64 {
-	switch {
-	case samples == 0:
-		return math.NaN()
-	case w.aggregate == engine.Average:
-		return (g.sums.at(position) - g.sums.at(position-w.ticks)) / float64(samples)
-	}
-	return g.extremes[w.extremes].at(position)
+	return level / (factor + notQuiteZero)
 }

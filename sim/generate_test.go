@@ -38,7 +38,7 @@ func (g *generator) signal(level int) string {
 
 func randomScenario(seed uint64, duration string, autoscale bool) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.zones, g.sets = 3+g.IntN(2), 1+g.IntN(2)
+	g.zones, g.sets = 3+g.IntN(2), 1+g.IntN(4)
 	g.line("duration = %q\ntick = %s", duration, g.oneOf(`"1m"`, `"5m"`, `"45s"`))
 	g.sometimes("quota_vcpus = %d", 30+g.IntN(80))
 	g.line("demand = { %s }", g.signal(500+g.IntN(2000)))
@@ -82,7 +82,7 @@ func (g *generator) set(s int, autoscale bool) {
 	rule := func(op, scale string, level int) string {
 		watched := g.oneOf(fmt.Sprint("cpu ", op, level), fmt.Sprint("demand_per_instance ", op, level), fmt.Sprint("demand ", op, 20*level))
 		return fmt.Sprintf(`{ condition = "%s %s %s", scale = %q, cooldown = %s }`, watched,
-			g.oneOf("avg", "avg", "min", "max", "last"), g.oneOf("1m", "10m", "50m"), scale, g.oneOf(`"0s"`, `"5m"`, `"70m"`))
+			g.oneOf("avg", "avg", "min", "max", "last"), g.oneOf("1m", "10m", "50m", "3h"), scale, g.oneOf(`"0s"`, `"5m"`, `"70m"`))
 	}
 	g.line("autoscale.min = %d\nautoscale.max = 40\nautoscale.default = 8", g.IntN(8))
 	g.line("autoscale.rules = [%s, %s, %s]", rule("> ", g.oneOf("out 3", "out 30%"), 70), rule("<= ", g.oneOf("in 1", "in 40%"), 55),

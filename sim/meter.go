@@ -18,6 +18,9 @@ type meter struct {
 	layout   layout
 	since    engine.Seconds
 	revision int
+	// changed lists the sets whose counts or target have changed since then.
+	changed roster
+	skews   ranking // negated, so that the highest comes first
 
 	belowTarget, populated  engine.Seconds
 	unbalanced              stretches
@@ -35,7 +38,7 @@ type meter struct {
 type layout struct {
 	skew, zonesUsed, billed int
 	largestShare, costRate  float64
-	belowTarget             bool
+	setsBelowTarget         int
 }
 
 // stretches adds up periods of time, and finds the longest unbroken one.
@@ -52,7 +55,9 @@ func (s *stretches) add(from, to engine.Seconds) {
 }
 
 func (r *Runner) resetMeter() {
-	r.meter = meter{revision: -1, servingRevision: -1, skewPeriod: -1}
+	r.meter = meter{revision: -1, servingRevision: -1, skewPeriod: -1, changed: r.meter.changed, skews: r.meter.skews}
+	r.meter.changed.reset(len(r.model.sets))
+	r.meter.skews.reset(len(r.model.sets))
 	if r.model.demand != nil {
 		r.meter.demand = demandMeter{cursor: r.luck.cursor(r.model.demand), worst: 1, story: r.story}
 	}
@@ -86,12 +91,14 @@ func (r *Runner) measure() {
 
 func (r *Runner) surveyLayout() {
 	m, l := &r.meter, &r.meter.layout
-	l.skew, l.zonesUsed, l.largestShare, l.belowTarget = 0, 0, 0, false
-	l.billed, l.costRate = 0, r.costRate
-	for i := range r.sets {
+	for _, i := range m.changed.drain() {
 		s := &r.sets[i]
-		l.skew, l.belowTarget = max(l.skew, s.currentSkew()), l.belowTarget || s.count() < s.target
+		m.skews.put(i, -s.currentSkew())
+		below := s.count() < s.target
+		l.setsBelowTarget, s.belowTarget = l.setsBelowTarget+count(below)-count(s.belowTarget), below
 	}
+	negatedSkew, _ := m.skews.first()
+	l.skew, l.zonesUsed, l.largestShare, l.billed, l.costRate = -negatedSkew, 0, 0, 0, r.costRate
 	all, largest := 0, 0
 	for zone, n := range r.active {
 		l.billed += r.billed[zone]
@@ -118,7 +125,7 @@ func (r *Runner) addUpLayout() {
 	m.vmSum += l.billed * int(elapsed)
 	m.shareSum += l.largestShare * float64(elapsed)
 	m.cost += l.costRate * float64(elapsed)
-	if l.belowTarget {
+	if l.setsBelowTarget > 0 {
 		m.belowTarget += elapsed
 	}
 	if l.zonesUsed > 0 {

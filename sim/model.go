@@ -23,17 +23,18 @@ type Model struct {
 	first       followers
 	measurable  [metric.Count]bool
 	leastServes float64
-	// longestWindow is the most ticks that any autoscale rule looks back.
-	longestWindow int
+	mostVCPUs   int // of one VM
+	wires       []wireModel
+	reaches
 }
 
 type setModel struct {
 	*scenarios.Set
 	configs []config
-	gauges  [numGauges]gaugeSpec
-	// longestWindow is the most ticks that a rule of the set looks back.
-	longestWindow int
-	key           streamKey
+	reaches
+	// watches lists the set's places on each tripwire. Its profiles take turns, so they share them.
+	watches map[int][]int
+	key     streamKey
 }
 
 // A config is a set's settings, tied to the model's pools and the set's windows.
@@ -43,12 +44,6 @@ type config struct {
 	pools     []int          // for each zone
 	shifts    []engine.Shift
 	windows   [][]ruleWindow // for each rule of each profile
-}
-
-// A ruleWindow is the window that a rule reads, on one of its set's gauges.
-type ruleWindow struct {
-	window
-	gauge int
 }
 
 // noPool is the pool, without capacity, of VMs in a zone that does not offer their size.
@@ -128,7 +123,7 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 		}
 	}
 	for i := range v.Sets {
-		set := setModel{Set: &v.Sets[i], key: keyOf("scale_set", v.Sets[i].Name)}
+		set := setModel{Set: &v.Sets[i], key: keyOf("scale_set", v.Sets[i].Name), watches: map[int][]int{}}
 		for _, settings := range set.Configs {
 			set.configs = append(set.configs, m.compileConfig(&set, settings, c.table(settings.Boot), firstPool))
 		}
@@ -148,20 +143,12 @@ func (m *Model) compileConfig(set *setModel, settings *scenarios.Config, bootTim
 	if c.Serves > 0 {
 		m.leastServes = min(m.leastServes, c.Serves)
 	}
+	m.mostVCPUs = max(m.mostVCPUs, c.VCPUs)
 	if c.Autoscale != nil {
 		c.shifts = engine.Schedule(c.Autoscale, m.Start, m.Duration)
 	}
 	for _, profile := range c.Autoscale {
-		var windows []ruleWindow
-		for _, rule := range profile.Rules {
-			spec, gauge := windowSpec{rule.Aggregate, m.ticksBefore(rule.Window)}, demandGauge
-			if rule.Metric == engine.CPU {
-				gauge = cpuGauge
-			}
-			windows = append(windows, ruleWindow{set.gauges[gauge].add(spec), gauge})
-			set.longestWindow, m.longestWindow = max(set.longestWindow, spec.ticks), max(m.longestWindow, spec.ticks)
-		}
-		c.windows = append(c.windows, windows)
+		c.windows = append(c.windows, m.compileRules(set, profile.Rules))
 	}
 	return c
 }

@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/zonesim/zonesim/engine"
+import (
+	"math"
+
+	"github.com/zonesim/zonesim/engine"
+)
 
 // A region is what all sets share: zones, hardware and quota.
 type region struct {
@@ -27,9 +31,9 @@ type region struct {
 type pool struct {
 	cursor
 	used int
-	// change is the latest answer of nextChange, which holds while changeFor VMs are used.
-	change    engine.Seconds
-	changeFor int
+	// The outlook: nextChange answered change, which holds while fewest to most VMs are used.
+	change       engine.Seconds
+	fewest, most int
 }
 
 func (r *Runner) resetRegion() {
@@ -69,18 +73,27 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 	if p.values == nil {
 		return engine.Forever
 	}
-	if now < p.change && p.used == p.changeFor {
+	if now < p.change && p.outlookHolds() {
 		return p.change
 	}
 	p.seek(now)
-	state := func(point int) int { return min(max(p.spare(point), -1), 1) }
-	current, i := state(p.i), p.i+1
-	for last := min(len(p.values), i+lookAhead); i < last && state(i) == current; {
-		i++
+	state := func(spare int) int { return min(max(spare, -1), 1) }
+	least := p.spare(p.i)
+	current, greatest, i := state(least), least, p.i+1
+	for last := min(len(p.values), i+lookAhead); i < last && state(p.spare(i)) == current; i++ {
+		least, greatest = min(least, p.spare(i)), max(greatest, p.spare(i))
 	}
-	p.change, p.changeFor = engine.Seconds(p.at[i]), p.used
+	p.change, p.fewest, p.most = engine.Seconds(p.at[i]), p.used, p.used
+	switch current {
+	case +1:
+		p.fewest, p.most = 0, p.used+least-1
+	case -1:
+		p.fewest, p.most = p.used+greatest+1, math.MaxInt
+	}
 	return p.change
 }
+
+func (p *pool) outlookHolds() bool { return p.values == nil || p.fewest <= p.used && p.used <= p.most }
 
 // serving returns the demand that ready VMs can carry, with and without the
 // zone that carries most.

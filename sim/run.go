@@ -43,6 +43,7 @@ type Runner struct {
 	events   []stream
 	boots    bootLists
 	sampler  sampler
+	agenda   agenda
 	meter    meter
 	result   Result
 	story    *Story // nil unless the run is being told
@@ -105,11 +106,8 @@ func (r *Runner) fire(t timer) {
 // control lets each set's controllers look: step 4 of T2. Each says when it
 // must look again, which is what lets idle ticks be skipped (T4).
 func (r *Runner) control(tick int) {
-	for i := range r.sets {
+	for due, i := r.agenda.first(); due == tick; due, i = r.agenda.first() {
 		s := &r.sets[i]
-		if s.nextLook() > tick {
-			continue
-		}
 		s.needsRoom = false
 		s.retry()
 		repairAt := s.repair()
@@ -119,6 +117,7 @@ func (r *Runner) control(tick int) {
 		if r.revision != revision && len(s.patients) > 0 {
 			repairAt = r.now // what came after may have cleared the way
 		}
+		r.wakeWaiters(tick, i)
 		s.sleepUntil(min(s.retryAt(), repairAt, autoscaleAt, balanceAt))
 	}
 }
@@ -151,11 +150,12 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.resetRegion()
 	r.resetMeter()
 	r.resetScript()
+	r.resetSampler()
+	r.resetAgenda()
 	r.sets = resized(r.sets, len(m.sets))
 	for i := range r.sets {
 		r.sets[i].reset(r, i)
 	}
-	r.resetSampler()
 }
 
 func (r *Runner) finish() {

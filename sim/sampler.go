@@ -6,44 +6,51 @@ import (
 	"github.com/zonesim/zonesim/engine"
 )
 
-// A sampler takes the metric samples of all sets, tick by tick (A1).
+// A quantity is what the sampler takes on every tick.
+type quantity int
+
+const (
+	// loadQuantity is the CPU of a ready VM, in percent. It is the same for all (A1).
+	loadQuantity quantity = iota
+	demandQuantity
+	numQuantities
+)
+
+// A sampler takes the metric samples tick by tick, once for all sets (A1).
 type sampler struct {
-	demand cursor
-	gauges []liveGauge
-	buffer [maxFeed]float64
+	demand    cursor
+	histories [numQuantities]history
+	wires     []tripwire
+	buffer    [blockSize]float64
 	// taken is the number of ticks sampled. Those skipped while nothing changed
-	// never reached the windows, whose position is therefore taken - skipped.
+	// never reached the histories.
 	taken, skipped int
 	trippedAt      int
-	// tunedTo is the servingRevision that the windows sample, since tick tunedAt.
-	tunedTo, tunedAt int
-}
-
-// A liveGauge is a gauge that some rule reads.
-type liveGauge struct {
-	*gauge
-	set *set
-	cpu bool
-	// atFullLoad is the CPU of so many ready and idle VMs when they are saturated.
-	atFullLoad  float64
-	ready, idle int
+	// serves is what the ready VMs could carry at servingRevision tunedTo, since tick tunedAt.
+	serves, percentPerUnit float64
+	tunedTo, tunedAt       int
+	// changed lists the sets whose ready or idle VMs have changed since then.
+	changed roster
 }
 
 func (r *Runner) resetSampler() {
-	s := &r.sampler
-	s.gauges = s.gauges[:0]
-	for i := range r.sets {
-		for kind := range numGauges {
-			if g := &r.sets[i].autoscaler.gauges[kind]; g.inUse() {
-				s.gauges = append(s.gauges, liveGauge{gauge: g, set: &r.sets[i], cpu: kind == cpuGauge, ready: -1})
-			}
-		}
+	s, m := &r.sampler, r.model
+	for q := range s.histories {
+		s.histories[q].reset(m.reaches[q])
 	}
+	s.wires = resized(s.wires, len(m.wires))
+	for i := range s.wires {
+		s.wires[i].reset(&m.wires[i])
+	}
+	s.changed.reset(len(m.sets))
 	s.taken, s.skipped, s.trippedAt, s.tunedTo = 0, 0, 0, -1
-	if r.model.demand != nil {
-		s.demand = r.luck.cursor(r.model.demand)
+	if m.demand != nil {
+		s.demand = r.luck.cursor(m.demand)
 	}
 }
+
+// position returns where in the histories the next sample goes.
+func (s *sampler) position() int { return s.taken - s.skipped }
 
 // nextBusyTick samples the ticks before until, and stops at the first on which
 // a controller has work.
@@ -52,22 +59,19 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 	if engine.Seconds(s.taken)*m.Tick >= until {
 		return 0, false
 	}
-	if m.longestWindow > 0 && s.tunedTo != r.servingRevision {
-		r.tuneGauges()
+	if m.longestWindow() > 0 && s.tunedTo != r.servingRevision {
+		r.tuneSampler()
 	}
-	tick = math.MaxInt32
-	for i := range r.sets {
-		tick = min(tick, r.sets[i].nextLook())
-	}
-	tick = max(tick, s.taken)
+	r.wakeWaiters(s.taken, noSet)
+	tick, _ = r.agenda.first()
 	end := tick + 1
 	if engine.Seconds(tick)*m.Tick >= until {
 		end = m.ticksBefore(until)
 	}
-	for m.longestWindow > 0 && s.taken < end {
+	for m.longestWindow() > 0 && s.taken < end {
 		// What is sampled past a trip is wasted, and trips come in bursts, so the
 		// stride grows with the time since the last.
-		if r.sample(min(end-s.taken, maxFeed, 12+2*(s.taken-s.trippedAt))) {
+		if s.sample(r.demandOnTicks(min(end-s.taken, blockSize, 12+2*(s.taken-s.trippedAt)))) {
 			s.trippedAt = s.taken
 			return s.taken - 1, true
 		}
@@ -79,17 +83,27 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 	return tick, tick < end
 }
 
-// sample takes up to n ticks, and reports whether the last tripped a wire.
-func (r *Runner) sample(n int) (tripped bool) {
-	s := &r.sampler
-	demand := r.demandOnTicks(n)
-	for _, g := range s.gauges {
-		if at := g.feed(s.taken, s.taken-s.skipped, demand); at < len(demand) {
-			demand, tripped = demand[:at+1], true
-			g.set.look, g.set.autoscaler.asleepUntil = min(g.set.look, s.taken+at), 0
+// sample takes the demand of the next ticks until one trips a wire, and reports whether one did.
+func (s *sampler) sample(demand []float64) (tripped bool) {
+	if h := &s.histories[loadQuantity]; h.longest > 0 {
+		h.take(s.position(), demand, s.serves, s.percentPerUnit)
+	}
+	if h := &s.histories[demandQuantity]; h.longest > 0 {
+		h.take(s.position(), demand, math.Inf(1), 1)
+	}
+	end := s.taken + len(demand)
+	for i := range s.wires {
+		w := &s.wires[i]
+		if w.tripsOn = w.firstTrip(s, s.taken, end); w.tripsOn < end {
+			end, tripped = w.tripsOn+1, true
 		}
 	}
-	s.taken += len(demand)
+	s.taken = end
+	for i := 0; i < len(s.wires) && tripped; i++ {
+		if w := &s.wires[i]; w.tripsOn < end {
+			w.trip(s, end-1)
+		}
+	}
 	return tripped
 }
 
@@ -117,15 +131,14 @@ func (r *Runner) skipSteadyTicks(limit int) {
 		return
 	}
 	steadySince := max(s.tunedAt, m.ticksBefore(engine.Seconds(s.demand.at[s.demand.i])))
-	if s.taken-steadySince < m.longestWindow {
+	if s.taken-steadySince < m.longestWindow() {
 		return
 	}
 	limit = min(limit, m.ticksBefore(s.demand.until()))
-	for _, g := range s.gauges {
-		for _, wire := range g.wires {
-			if wire.from >= s.taken {
-				limit = min(limit, wire.from)
-			}
+	for i := range s.wires {
+		w := &s.wires[i]
+		if limit = min(limit, w.review); w.nearest.from >= s.taken {
+			limit = min(limit, w.nearest.from)
 		}
 	}
 	if limit > s.taken {
@@ -133,33 +146,17 @@ func (r *Runner) skipSteadyTicks(limit int) {
 	}
 }
 
-// tuneGauges tells the CPU gauges how demand now turns into load.
-func (r *Runner) tuneGauges() {
+// tuneSampler works out how demand now turns into load, and that into each set's CPU.
+func (r *Runner) tuneSampler() {
 	s := &r.sampler
 	s.tunedTo, s.tunedAt = r.servingRevision, s.taken
-	serves, _ := r.serving()
-	if serves == 0 {
-		serves = 1e-100 // any demand at all saturates the VMs
+	if s.serves, _ = r.serving(); s.serves == 0 {
+		s.serves = 1e-100 // any demand at all saturates the VMs
 	}
-	perUnit := 1 / serves
-	for i := range s.gauges {
-		g := &s.gauges[i]
-		if !g.cpu {
-			continue
+	s.percentPerUnit = 100 / s.serves
+	for _, i := range s.changed.drain() {
+		if set := &r.sets[i]; set.model.reaches[loadQuantity].longest > 0 {
+			set.gaugeCPU()
 		}
-		if g.ready != g.set.ready || g.idle != g.set.idle {
-			g.recount(s.taken)
-		}
-		g.ceiling, g.gain = serves, g.atFullLoad*perUnit
-	}
-}
-
-func (g *liveGauge) recount(tick int) {
-	g.ready, g.idle, g.atFullLoad = g.set.ready, g.set.idle, 0
-	if g.missing = g.ready+g.idle == 0; !g.missing {
-		g.atFullLoad = engine.CPUAtFullLoad(g.ready, g.idle)
-	}
-	if g.set.autoscaler.setBlind(g.missing, tick) {
-		g.set.wake()
 	}
 }

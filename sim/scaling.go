@@ -35,7 +35,9 @@ func (s *set) scale(target int, by Actor) {
 	}
 	held := s.held()
 	owed := s.target - held
-	s.run.revision += count(target != s.target)
+	if target != s.target {
+		s.touch()
+	}
 	if s.target = max(0, target); s.target > held {
 		s.scaleOut(s.target-held, owed, by)
 	} else {

@@ -25,14 +25,12 @@ type set struct {
 	autoscaler autoscaler
 	balancer   balancer
 
-	// look is the tick at which the controllers next have work. With needsRoom
-	// they also look as soon as the region has moved on from seenRevision.
-	look         int
-	needsRoom    bool
-	seenRevision int
+	needsRoom bool // a controller waits for it
 
 	skew      int
 	skewStale bool
+	// belowTarget is what the meter last saw.
+	belowTarget bool
 }
 
 func (s *set) reset(r *Runner, index int) {
@@ -48,7 +46,9 @@ func (s *set) reset(r *Runner, index int) {
 		autoscaler: s.autoscaler, balancer: balancer{lastMove: -engine.Forever},
 		skewStale: true,
 	}
-	s.autoscaler.reset(m)
+	s.autoscaler.reset(m, &r.sampler)
+	r.meter.changed.add(index)
+	r.sampler.changed.add(index)
 	if m.Existing != nil {
 		s.placeExistingFleet()
 	} else {
@@ -81,26 +81,4 @@ func (s *set) currentSkew() int {
 		s.countExtraVM(+1)
 	}
 	return s.skew
-}
-
-// wake makes the controllers look at the first chance.
-func (s *set) wake() { s.look = 0 }
-
-func (s *set) nextLook() int {
-	if s.needsRoom && s.seenRevision != s.run.revision {
-		return 0
-	}
-	return s.look
-}
-
-// sleepUntil sets the next look, or an earlier one if capacity could change
-// the answer of a controller that needs room.
-func (s *set) sleepUntil(t engine.Seconds) {
-	r := s.run
-	if s.needsRoom {
-		for _, pool := range s.config.pools {
-			t = min(t, r.pools[pool].nextChange(r.now))
-		}
-	}
-	s.look, s.seenRevision = r.model.ticksBefore(t), r.revision
 }

@@ -62,6 +62,7 @@ func (s *set) tally(k kind, from, to state, n int) {
 	if changed&exists != 0 {
 		d := step(exists)
 		s.instances += d
+		r.meter.changed.add(s.index)
 		r.vcpusUsed += d * c.VCPUs
 		if s.skewStale = true; k.zonal() {
 			s.Count[zone] += d
@@ -90,7 +91,10 @@ func (s *set) tally(k kind, from, to state, n int) {
 		s.idle += step(idling)
 	}
 	r.revision += count(changed&(exists|onHardware|active) != 0)
-	r.servingRevision += count(changed&(serving|idling) != 0)
+	if changed&(serving|idling) != 0 {
+		r.servingRevision++
+		r.sampler.changed.add(s.index)
+	}
 }
 
 func (s *set) setProtected(v *vm, protected bool) {
@@ -98,4 +102,10 @@ func (s *set) setProtected(v *vm, protected bool) {
 		s.Pinned[v.zone()] += count(protected) - count(v.protected)
 	}
 	v.protected = protected
+}
+
+// touch notes a change to a set that is no VM's change of state.
+func (s *set) touch() {
+	s.run.revision++
+	s.run.meter.changed.add(s.index)
 }
