@@ -43,15 +43,13 @@ func (d *demandMeter) addUp(now engine.Seconds) {
 // timeAbove returns for how long some points are above safe, and whether any is above full.
 func timeAbove(values []float64, at []int32, safe, full float64) (total engine.Seconds, overloaded bool) {
 	starts, ends := at[:len(values)], at[1:][:len(values)]
+	var highest int64
 	for i, demand := range values {
-		if demand > safe {
-			total += engine.Seconds(ends[i] - starts[i])
-			if demand > full {
-				overloaded = true
-			}
-		}
+		ifAbove := (rank(safe) - rank(demand)) >> 63 // all ones or none, as no branch could be predicted
+		total += engine.Seconds(int64(ends[i]-starts[i]) & ifAbove)
+		highest = max(highest, rank(demand))
 	}
-	return total, overloaded
+	return total, highest > rank(full)
 }
 
 // demandServed returns the share of all demand that was served, or NaN if there was none.

@@ -79,7 +79,7 @@ func (g *gauge) read(w *window, end int) float64 {
 		case w.aggregate == engine.Average:
 			reading += part
 		case w.aggregate != engine.Last:
-			reading = sideOf(w.aggregate).extreme(reading, []float64{part})
+			reading = sideOf(w.aggregate).extreme(reading, part)
 		}
 		samples += to - from
 	}

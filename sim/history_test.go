@@ -20,15 +20,15 @@ var scans = map[engine.Aggregate]func([]float64) float64{
 
 // forGrowingHistories calls test each time that a history has taken more of a random walk.
 func forGrowingHistories(t *testing.T, test func(t *testing.T, h *history, samples []float64, fresh int, dice *rand.Rand)) {
-	for _, ticks := range []int{1, 2, 7, 63, 64, 65, 128, 300} {
+	for _, ticks := range []int{1, 2, 7, 31, 32, 33, 64, 300, 1023, 1024, 2100} {
 		t.Run(fmt.Sprint(ticks, " ticks"), func(t *testing.T) {
 			var h history
 			var samples []float64
 			dice, walk := rand.New(rand.NewPCG(1, uint64(ticks))), 20
-			h.reset(reach{ticks, ticks})
-			for len(samples) < 5000 && !t.Failed() {
+			h.reset(reach{ticks, [numSides]int{ticks, ticks}})
+			for len(samples) < 8000 && !t.Failed() {
 				// Take ahead, and keep only some: the rest must leave no trace.
-				ahead := make([]float64, 1+dice.IntN(blockSize))
+				ahead := make([]float64, 1+dice.IntN(maxStride))
 				for i := range ahead {
 					walk = min(max(walk+dice.IntN(3)-1, 0), 40)
 					ahead[i] = float64(walk)

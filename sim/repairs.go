@@ -42,6 +42,7 @@ func (s *set) repair() engine.Seconds {
 		s.unsorted = false
 	}
 	all, kept, started := s.patients, s.patients[:0], false
+	r.unplaced = r.unplaced[:0]
 	for ; len(all) > 0 && s.underRepair < limit; all = all[1:] {
 		at := all[0].slot()
 		v := &s.vms[at]
@@ -56,10 +57,10 @@ func (s *set) repair() engine.Seconds {
 		switch due := s.config.Repairs.Due(&r.model.Assume, s.examine(at)); {
 		case due > 0:
 			next = min(next, r.now+due)
-		case s.startRepair(at):
-			kept, started = kept[:len(kept)-1], true
+		case !slices.Contains(r.unplaced, v.kind) && s.startRepair(at):
+			kept, started, r.unplaced = kept[:len(kept)-1], true, r.unplaced[:0]
 		default:
-			s.needsRoom = true
+			s.passOver(v)
 		}
 	}
 	s.patients = slices.Delete(s.patients, len(kept), len(s.patients)-len(all))
@@ -67,6 +68,16 @@ func (s *set) repair() engine.Seconds {
 		return r.now // a later repair may have made room for one that was passed over
 	}
 	return next
+}
+
+// passOver leaves a VM that could not be replaced. Nor can any other of its
+// kind, until some repair starts.
+func (s *set) passOver(v *vm) {
+	if r := s.run; !slices.Contains(r.unplaced, v.kind) {
+		r.unplaced = append(r.unplaced, v.kind)
+	}
+	s.needsRoom = true
+	s.tellRepair(v.zone(), engine.NoZone)
 }
 
 func (s *set) examine(at slot) engine.Patient {
@@ -84,7 +95,6 @@ func (s *set) startRepair(at slot) bool {
 	if s.config.Repairs.Action == engine.Replace {
 		pl := s.placeInsteadOf(&s.vms[at])
 		if pl.Placed == 0 {
-			s.tellRepair(from, engine.NoZone)
 			return false
 		}
 		s.remove(at)

@@ -50,6 +50,7 @@ type Runner struct {
 
 	placement engine.Placement
 	picked    []slot
+	unplaced  []kind
 }
 
 // Run plays one run of m. The Result is valid until the next call. The only

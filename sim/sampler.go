@@ -21,7 +21,7 @@ type sampler struct {
 	demand    cursor
 	histories [numQuantities]history
 	wires     []tripwire
-	buffer    [blockSize]float64
+	buffer    [maxStride]float64
 	// taken is the number of ticks sampled. Those skipped while nothing changed
 	// never reached the histories.
 	taken, skipped int
@@ -71,7 +71,7 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 	for m.longestWindow() > 0 && s.taken < end {
 		// What is sampled past a trip is wasted, and trips come in bursts, so the
 		// stride grows with the time since the last.
-		if s.sample(r.demandOnTicks(min(end-s.taken, blockSize, 12+2*(s.taken-s.trippedAt)))) {
+		if s.sample(r.demandOnTicks(min(end-s.taken, maxStride, 16+2*(s.taken-s.trippedAt)))) {
 			s.trippedAt = s.taken
 			return s.taken - 1, true
 		}

@@ -14,15 +14,18 @@ type window struct {
 }
 
 // A reach is the most ticks of a quantity that rules look back: all of them,
-// and those that take a minimum or a maximum.
-type reach struct{ longest, longestExtreme int }
+// and those that take a maximum or a minimum.
+type reach struct {
+	longest        int
+	longestExtreme [numSides]int
+}
 
 type reaches [numQuantities]reach
 
 func (all *reaches) extend(w window) {
 	r := &all[w.quantity]
 	if r.longest = max(r.longest, w.ticks); w.aggregate == engine.Minimum || w.aggregate == engine.Maximum {
-		r.longestExtreme = max(r.longestExtreme, w.ticks)
+		r.longestExtreme[sideOf(w.aggregate)] = max(r.longestExtreme[sideOf(w.aggregate)], w.ticks)
 	}
 }
 
