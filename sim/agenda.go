@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/zonesim/zonesim/engine"
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+)
 
 // An agenda says on which tick each set's controllers next have work (T4).
 type agenda struct {
@@ -8,7 +12,7 @@ type agenda struct {
 	// waiters are the sets that need room. They sleep while the region stays as
 	// scarce as it was at revision, and the pools in watched keep their outlook.
 	waiters  roster
-	watched  roster
+	watched  []*pool
 	scarcity scarcity
 	revision int
 }
@@ -24,8 +28,7 @@ const noSet = -1
 func (r *Runner) resetAgenda() {
 	a, sets := &r.agenda, len(r.model.sets)
 	a.ranking.reset(sets)
-	a.waiters.reset(sets)
-	a.watched.reset(len(r.pools))
+	a.waiters, a.watched = roster{}, a.watched[:0]
 	for set := range sets {
 		a.put(set, 0)
 	}
@@ -47,9 +50,11 @@ func (s *set) sleepUntil(t engine.Seconds) {
 	if s.needsRoom {
 		a.waiters.add(s.index)
 		a.scarcity, a.revision = r.scarcity(), r.revision
-		for _, pool := range s.config.pools {
-			a.watched.add(pool)
-			t = min(t, r.pools[pool].nextChange(r.now))
+		for _, i := range s.config.pools {
+			p := &r.pools[i]
+			if t = min(t, p.nextChange(r.now)); !p.watched {
+				a.watched, p.watched = append(a.watched, p), true
+			}
 		}
 	}
 	a.put(s.index, max(r.sampler.taken, r.model.ticksBefore(t)))
@@ -58,25 +63,25 @@ func (s *set) sleepUntil(t engine.Seconds) {
 // wakeWaiters has the sets that need room look again if they might find it: on
 // this tick, or on the next for those up to done, whose turn is over.
 func (r *Runner) wakeWaiters(tick, done int) {
-	if a := &r.agenda; len(a.waiters.sets) > 0 && a.revision != r.revision {
-		if a.revision = r.revision; r.roomChanged() {
-			a.watched.drain()
-			for _, i := range a.waiters.drain() {
-				if s := &r.sets[i]; s.needsRoom {
-					s.lookBy(tick + count(i <= done))
-				}
-			}
-		}
+	if len(r.agenda.watched) > 0 && r.agenda.revision != r.revision {
+		r.checkRoom(tick, done)
 	}
 }
 
-func (r *Runner) roomChanged() bool {
-	for _, pool := range r.agenda.watched.sets {
-		if !r.pools[pool].outlookHolds() {
-			return true
+func (r *Runner) checkRoom(tick, done int) {
+	a := &r.agenda
+	if a.revision = r.revision; a.scarcity == r.scarcity() && !slices.ContainsFunc(a.watched, (*pool).outlookBroken) {
+		return
+	}
+	for _, p := range a.watched {
+		p.watched = false
+	}
+	a.watched = a.watched[:0]
+	for i := range a.waiters.drain {
+		if s := &r.sets[i]; s.needsRoom {
+			s.lookBy(tick + count(i <= done))
 		}
 	}
-	return r.agenda.scarcity != r.scarcity()
 }
 
 func (r *Runner) scarcity() scarcity {

@@ -57,7 +57,7 @@ func (s *set) startMove(move engine.Move) {
 	k := s.kindIn(move.To, false)
 	b.extra, b.started, b.moving = s.link(k, booting), r.now, true
 	s.tally(k, gone, booting, 1)
-	s.firstBoot(b.extra)
+	s.firstBoots(b.extra)
 	// A healthy VM that boots in time ends the move itself, unless an outage strikes first.
 	if extra := &s.vms[b.extra]; extra.sick || engine.Seconds(extra.bootEnd) > r.now+engine.MoveTimeout {
 		s.timeMove()

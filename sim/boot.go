@@ -4,14 +4,13 @@ import (
 	"github.com/zonesim/zonesim/engine"
 )
 
-// bootLists chains together a set's VMs whose boots end in the same second, so
-// that a scale-out with a fixed boot time needs one timer and not one for each VM.
+// bootLists chains together VMs whose boots end in the same second, so that a
+// scale-out needs one timer for each such second and not one for each VM.
 type bootLists struct {
 	links []bootLink
 	free  int32
-	// latest is the first link of the list that ends at latestEnd.
-	latest    int32
-	latestEnd engine.Seconds
+	// open finds the list of a second by its lowest bits. A miss only costs a timer.
+	open [1024]struct{ end, first int32 }
 }
 
 type bootLink struct {
@@ -21,52 +20,62 @@ type bootLink struct {
 
 const noLink = -1
 
-func (b *bootLists) reset() { *b = bootLists{links: b.links[:0], free: noLink} }
+func (b *bootLists) reset() {
+	b.links, b.free = b.links[:0], noLink
+	clear(b.open[:])
+}
 
 // boot starts a VM that exists already.
 func (s *set) boot(at slot) {
 	s.setState(&s.vms[at], booting)
-	s.timeBoot(at)
+	s.timeBoots(at)
 }
 
-// firstBoot times the boot of a new VM, which a bad image may spoil (O7).
-func (s *set) firstBoot(at slot) {
-	if s.run.badImages > 0 {
-		s.vms[at].sick = s.run.spoilt()
+// firstBoots times the boots of new VMs, which a bad image may spoil (O7).
+func (s *set) firstBoots(slots ...slot) {
+	for i := 0; i < len(slots) && s.run.badImages > 0; i++ {
+		s.vms[slots[i]].sick = s.run.spoilt()
 	}
-	s.timeBoot(at)
+	s.timeBoots(slots...)
 }
 
-func (s *set) timeBoot(at slot) {
-	r, b := s.run, &s.run.boots
-	takes := s.config.Boot.A
-	if times := s.config.bootTimes; times != nil {
-		takes = wholeSeconds(times.at(s.bootLuck.source.Uint64()))
+func (s *set) timeBoots(slots ...slot) {
+	r, b, vms := s.run, &s.run.boots, s.vms
+	takes, times, runEnd := s.config.Boot.A, s.config.bootTimes, r.model.Duration
+	for _, at := range slots {
+		if times != nil {
+			takes = wholeSeconds(times.at(s.bootLuck.source.Uint64()))
+		}
+		end := int32(min(r.now+max(1, takes), runEnd))
+		vms[at].bootEnd = end
+		link := b.free
+		if link == noLink {
+			link, b.links = int32(len(b.links)), append(b.links, bootLink{next: noLink})
+		}
+		l := &b.links[link]
+		b.free, l.slot, l.set = l.next, at, int32(s.index)
+		if list := &b.open[uint(end)%uint(len(b.open))]; list.end == end {
+			first := &b.links[list.first]
+			l.next, first.next = first.next, link
+		} else {
+			l.next, list.end, list.first = noLink, end, link
+			r.schedule(engine.Seconds(end), bootsEnd, int(link))
+		}
 	}
-	end := min(r.now+max(1, takes), r.model.Duration)
-	s.vms[at].bootEnd = int32(end)
-	if end == r.model.Duration {
-		return
-	}
-	link := b.free
-	if link == noLink {
-		link, b.links = int32(len(b.links)), append(b.links, bootLink{next: noLink})
-	}
-	l := &b.links[link]
-	b.free, l.slot, l.set = l.next, at, int32(s.index)
-	if first := &b.links[b.latest]; end == b.latestEnd && first.set == l.set {
-		l.next, first.next = first.next, link
-		return
-	}
-	l.next, b.latest, b.latestEnd = noLink, link, end
-	r.schedule(end, bootsEnd, int(link))
 }
 
-// endBoots finishes the boots on a list, but for those that were cut short.
+// endBoots finishes the boots on a list.
 func (r *Runner) endBoots(link int32) {
-	b, now := &r.boots, int32(r.now)
-	s := &r.sets[b.links[link].set]
 	for link != noLink {
+		link = r.sets[r.boots.links[link].set].endBoots(link)
+	}
+}
+
+// endBoots finishes the set's boots at the head of a list, but for those that
+// were cut short, and returns the rest of the list.
+func (s *set) endBoots(link int32) int32 {
+	b, now := &s.run.boots, int32(s.run.now)
+	for link != noLink && b.links[link].set == int32(s.index) {
 		l := &b.links[link]
 		switch v := &s.vms[l.slot]; {
 		case v.state != booting || v.bootEnd != now:
@@ -79,6 +88,7 @@ func (r *Runner) endBoots(link int32) {
 	}
 	s.closeBatches()
 	if s.balancer.moving && s.vms[s.balancer.extra].state == ready {
-		r.schedule(r.now, moveEnds, s.index)
+		s.run.schedule(s.run.now, moveEnds, s.index)
 	}
+	return link
 }

@@ -55,8 +55,7 @@ func (s *stretches) add(from, to engine.Seconds) {
 }
 
 func (r *Runner) resetMeter() {
-	r.meter = meter{revision: -1, servingRevision: -1, skewPeriod: -1, changed: r.meter.changed, skews: r.meter.skews}
-	r.meter.changed.reset(len(r.model.sets))
+	r.meter = meter{revision: -1, servingRevision: -1, skewPeriod: -1, skews: r.meter.skews}
 	r.meter.skews.reset(len(r.model.sets))
 	if r.model.demand != nil {
 		r.meter.demand = demandMeter{cursor: r.luck.cursor(r.model.demand), worst: 1, story: r.story}
@@ -91,7 +90,7 @@ func (r *Runner) measure() {
 
 func (r *Runner) surveyLayout() {
 	m, l := &r.meter, &r.meter.layout
-	for _, i := range m.changed.drain() {
+	for i := range m.changed.drain {
 		s := &r.sets[i]
 		m.skews.put(i, -s.currentSkew())
 		below := s.count() < s.target

@@ -1,6 +1,11 @@
 package sim
 
-import "math"
+import (
+	"math"
+	"math/bits"
+
+	"github.com/zonesim/zonesim/scenarios"
+)
 
 // These two structures let a step cost the same however many sets it leaves alone.
 
@@ -30,26 +35,19 @@ func (t ranking) of(set int) int { return t[len(t)/2+set] >> setBits }
 // first returns the lowest number, and the first set that has it.
 func (t ranking) first() (n, set int) { return t[1] >> setBits, t[1] & (1<<setBits - 1) }
 
-// A roster lists sets, each at most once.
-type roster struct {
-	sets   []int
-	listed []bool
-}
+// A roster is a set of sets.
+type roster [scenarios.MaxSets / 64]uint64
 
-func (r *roster) reset(sets int) { r.sets, r.listed = r.sets[:0], zeroed(r.listed, sets) }
+func (r *roster) add(set int) { r[uint(set)/64%uint(len(r))] |= 1 << (set & 63) }
 
-func (r *roster) add(set int) {
-	if !r.listed[set] {
-		r.sets, r.listed[set] = append(r.sets, set), true
+// drain yields the sets in order, and takes them off the roster.
+func (r *roster) drain(yield func(set int) bool) {
+	for i := range r {
+		for r[i] != 0 {
+			set := 64*i + bits.TrailingZeros64(r[i])
+			if r[i] &= r[i] - 1; !yield(set) {
+				return
+			}
+		}
 	}
-}
-
-// drain empties the roster. The result is valid until the next add.
-func (r *roster) drain() []int {
-	sets := r.sets
-	for _, set := range sets {
-		r.listed[set] = false
-	}
-	r.sets = sets[:0]
-	return sets
 }

@@ -34,6 +34,7 @@ type pool struct {
 	// The outlook: nextChange answered change, which holds while fewest to most VMs are used.
 	change       engine.Seconds
 	fewest, most int
+	watched      bool // some set sleeps on it
 }
 
 func (r *Runner) resetRegion() {
@@ -73,7 +74,7 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 	if p.values == nil {
 		return engine.Forever
 	}
-	if now < p.change && p.outlookHolds() {
+	if now < p.change && !p.outlookBroken() {
 		return p.change
 	}
 	p.seek(now)
@@ -93,7 +94,7 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 	return p.change
 }
 
-func (p *pool) outlookHolds() bool { return p.values == nil || p.fewest <= p.used && p.used <= p.most }
+func (p *pool) outlookBroken() bool { return p.values != nil && (p.used < p.fewest || p.used > p.most) }
 
 // serving returns the demand that ready VMs can carry, with and without the
 // zone that carries most.

@@ -98,7 +98,7 @@ func (s *set) startRepair(at slot) bool {
 			return false
 		}
 		s.remove(at)
-		at = s.build(pl, Repair)
+		at = s.build(pl, Repair)[0]
 	} else {
 		s.vms[at].sick, s.vms[at].listed = r.spoilt(), false
 		s.boot(at)

@@ -42,7 +42,7 @@ func (r *Runner) resetSampler() {
 	for i := range s.wires {
 		s.wires[i].reset(&m.wires[i])
 	}
-	s.changed.reset(len(m.sets))
+	s.changed = roster{}
 	s.taken, s.skipped, s.trippedAt, s.tunedTo = 0, 0, 0, -1
 	if m.demand != nil {
 		s.demand = r.luck.cursor(m.demand)
@@ -154,7 +154,7 @@ func (r *Runner) tuneSampler() {
 		s.serves = 1e-100 // any demand at all saturates the VMs
 	}
 	s.percentPerUnit = 100 / s.serves
-	for _, i := range s.changed.drain() {
+	for i := range s.changed.drain {
 		if set := &r.sets[i]; set.model.reaches[loadQuantity].longest > 0 {
 			set.gaugeCPU()
 		}

@@ -65,27 +65,29 @@ func (s *set) place(n int) *engine.Placement {
 	return &r.placement
 }
 
-// build creates the VMs of a placement, and returns the last.
-func (s *set) build(pl *engine.Placement, by Actor) (last slot) {
+// build creates the VMs of a placement, and returns them. The result is valid until the next call.
+func (s *set) build(pl *engine.Placement, by Actor) []slot {
 	regional, in := s.config.Policy.Mode == engine.Regional, booting
 	if by == FirstFleet {
 		in = ready
 	}
+	created := s.run.picked[:0]
 	for _, round := range pl.Rounds {
 		for range round.Times {
 			for zone := range round.Zones.All() {
-				if last = s.link(s.kindIn(zone, regional), in); in == booting {
-					s.firstBoot(last)
-				}
+				created = append(created, s.link(s.kindIn(zone, regional), in))
 			}
 		}
+	}
+	if s.run.picked = created; in == booting {
+		s.firstBoots(created...)
 	}
 	for zone, n := range pl.Added {
 		if n > 0 {
 			s.tally(s.kindIn(zone, regional), gone, in, n)
 		}
 	}
-	return last
+	return created
 }
 
 // scaleIn drops Failed slots and then VMs, n in all if the rules allow (O4, S1).
