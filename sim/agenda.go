@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -10,11 +11,13 @@ import (
 type agenda struct {
 	ranking
 	// waiters are the sets that need room. They sleep while the region stays as
-	// scarce as it was at revision, and the pools in watched keep their outlook.
+	// scarce as it was at revision, and the watched pools keep their outlook.
 	waiters  roster
 	watched  []*pool
 	scarcity scarcity
-	revision int
+	// restless are the sets that sleep only until the revision changes.
+	restless roster
+	revision int // or noRevision if no set is on a roster
 }
 
 // A scarcity is what, pools aside, decides whether one more VM fits.
@@ -23,12 +26,12 @@ type scarcity struct {
 	vcpusLeft      int // counted up to what the largest VM needs
 }
 
-const noSet = -1
+const noRevision = math.MaxInt
 
 func (r *Runner) resetAgenda() {
 	a, sets := &r.agenda, len(r.model.sets)
 	a.ranking.reset(sets)
-	a.waiters, a.watched = roster{}, a.watched[:0]
+	a.waiters, a.watched, a.restless, a.revision = roster{}, a.watched[:0], roster{}, noRevision
 	for set := range sets {
 		a.put(set, 0)
 	}
@@ -60,23 +63,41 @@ func (s *set) sleepUntil(t engine.Seconds) {
 	a.put(s.index, max(r.sampler.taken, r.model.ticksBefore(t)))
 }
 
-// wakeWaiters has the sets that need room look again if they might find it: on
-// this tick, or on the next for those up to done, whose turn is over.
+// awaitAnyChange has the set woken by the next change in the region, and returns
+// when its capacity next changes.
+func (s *set) awaitAnyChange() engine.Seconds {
+	r, next := s.run, engine.Forever
+	r.agenda.restless.add(s.index)
+	r.agenda.revision = r.revision
+	for _, i := range s.config.pools {
+		if p := &r.pools[i]; p.values != nil {
+			p.seek(r.now)
+			next = min(next, p.until())
+		}
+	}
+	return next
+}
+
+// wakeWaiters has the sets that wait for the region look again if it has changed
+// for them: on this tick, or on the next for those up to done, whose turn is over.
 func (r *Runner) wakeWaiters(tick, done int) {
-	if len(r.agenda.watched) > 0 && r.agenda.revision != r.revision {
+	if r.revision > r.agenda.revision {
 		r.checkRoom(tick, done)
 	}
 }
 
 func (r *Runner) checkRoom(tick, done int) {
 	a := &r.agenda
-	if a.revision = r.revision; a.scarcity == r.scarcity() && !slices.ContainsFunc(a.watched, (*pool).outlookBroken) {
+	for i := range a.restless.drain {
+		r.sets[i].lookBy(tick + count(i <= done))
+	}
+	if a.revision = r.revision; len(a.watched) > 0 && a.scarcity == r.scarcity() && !slices.ContainsFunc(a.watched, (*pool).outlookBroken) {
 		return
 	}
 	for _, p := range a.watched {
 		p.watched = false
 	}
-	a.watched = a.watched[:0]
+	a.watched, a.revision = a.watched[:0], noRevision
 	for i := range a.waiters.drain {
 		if s := &r.sets[i]; s.needsRoom {
 			s.lookBy(tick + count(i <= done))

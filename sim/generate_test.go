@@ -73,7 +73,7 @@ func (g *generator) set(s int, autoscale bool) {
 	g.line("zones = %s", g.oneOf("[1, 2, 3]", "[1, 2]\nbalance = \"strict\"", "[1, 2, 3]\nbalance = \"strict\"", `"auto"`, "\"auto\"\nexclude_zones = [1]",
 		"\"auto\"\nmax_zone_count = 2\nmax_instance_percent = 70", "\"auto\"\nmax_zone_count = 3\nbalance = \"strict\""))
 	g.sometimes("boot = %s", g.oneOf(`"100m"`, `"20s"`, `{ median = "4m", p95 = "40m" }`))
-	g.sometimes("retry = %s", g.oneOf(`"1m"`, `"2h"`))
+	g.sometimes("retry = %s", g.oneOf(`"1m"`, `"7m"`, `"59m"`, `"2h"`))
 	g.sometimes("repairs = true\nrepair_action = %s", g.oneOf(`"replace"`, `"restart"`))
 	g.sometimes(`scale_in = "oldest"`)
 	if !autoscale || g.IntN(4) == 0 {

@@ -81,8 +81,12 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 	state := func(spare int) int { return min(max(spare, -1), 1) }
 	least := p.spare(p.i)
 	current, greatest, i := state(least), least, p.i+1
-	for last := min(len(p.values), i+lookAhead); i < last && state(p.spare(i)) == current; i++ {
-		least, greatest = min(least, p.spare(i)), max(greatest, p.spare(i))
+	for last := min(len(p.values), i+lookAhead); i < last; i++ {
+		spare := p.spare(i)
+		if state(spare) != current {
+			break
+		}
+		least, greatest = min(least, spare), max(greatest, spare)
 	}
 	p.change, p.fewest, p.most = engine.Seconds(p.at[i]), p.used, p.used
 	switch current {

@@ -24,7 +24,7 @@ func (s *set) sicken(at slot) {
 // admit brings a VM to the notice of automatic repairs.
 func (s *set) admit(at slot) {
 	if v := &s.vms[at]; !v.listed {
-		v.listed, s.unsorted = true, true
+		v.listed = true
 		s.patients = append(s.patients, patient(v.id)<<slotBits|patient(at))
 	}
 	s.wake()
@@ -37,10 +37,7 @@ func (s *set) repair() engine.Seconds {
 	if !s.config.Repairs.Enabled || len(s.patients) == 0 || s.underRepair >= limit {
 		return next
 	}
-	if s.unsorted {
-		slices.Sort(s.patients)
-		s.unsorted = false
-	}
+	s.sortPatients()
 	all, kept, started := s.patients, s.patients[:0], false
 	r.unplaced = r.unplaced[:0]
 	for ; len(all) > 0 && s.underRepair < limit; all = all[1:] {
@@ -64,10 +61,19 @@ func (s *set) repair() engine.Seconds {
 		}
 	}
 	s.patients = slices.Delete(s.patients, len(kept), len(s.patients)-len(all))
+	s.sortedPatients = len(s.patients)
 	if started && s.needsRoom {
 		return r.now // a later repair may have made room for one that was passed over
 	}
 	return next
+}
+
+// sortPatients puts the newcomers in order. They tend to be young, and belong near the end.
+func (s *set) sortPatients() {
+	if sorted, newcomers := s.patients[:s.sortedPatients], s.patients[s.sortedPatients:]; len(newcomers) > 0 {
+		from, _ := slices.BinarySearch(sorted, slices.Min(newcomers))
+		slices.Sort(s.patients[from:])
+	}
 }
 
 // passOver leaves a VM that could not be replaced. Nor can any other of its
@@ -93,12 +99,9 @@ func (s *set) examine(at slot) engine.Patient {
 func (s *set) startRepair(at slot) bool {
 	r, from := s.run, s.vms[at].zone()
 	if s.config.Repairs.Action == engine.Replace {
-		pl := s.placeInsteadOf(&s.vms[at])
-		if pl.Placed == 0 {
+		if at = s.replace(at); at == noSlot {
 			return false
 		}
-		s.remove(at)
-		at = s.build(pl, Repair)[0]
 	} else {
 		s.vms[at].sick, s.vms[at].listed = r.spoilt(), false
 		s.boot(at)
@@ -111,13 +114,17 @@ func (s *set) startRepair(at slot) bool {
 	return true
 }
 
-// placeInsteadOf asks where one VM would go if v were gone, and leaves no trace of asking.
-func (s *set) placeInsteadOf(v *vm) *engine.Placement {
-	r := s.run
+// replace deletes a VM, and returns the one placed instead. If there is none,
+// the VM stays and the attempt leaves no trace.
+func (s *set) replace(at slot) slot {
+	r, v := s.run, &s.vms[at]
 	was, revision, servingRevision, costRate := v.state, r.revision, r.servingRevision, r.costRate
 	s.setState(v, gone)
-	pl := s.place(1)
+	if pl := s.place(1); pl.Placed > 0 {
+		s.unlink(at)
+		return s.build(pl, Repair)[0]
+	}
 	s.setState(v, was)
 	r.revision, r.servingRevision, r.costRate = revision, servingRevision, costRate
-	return pl
+	return noSlot
 }

@@ -110,7 +110,8 @@ func (r *Runner) control(tick int) {
 	for due, i := r.agenda.first(); due == tick; due, i = r.agenda.first() {
 		s := &r.sets[i]
 		s.needsRoom = false
-		s.retry()
+		before := r.revision
+		retried := s.retry()
 		repairAt := s.repair()
 		revision := r.revision
 		autoscaleAt := s.autoscale(tick)
@@ -119,7 +120,7 @@ func (r *Runner) control(tick int) {
 			repairAt = r.now // what came after may have cleared the way
 		}
 		r.wakeWaiters(tick, i)
-		s.sleepUntil(min(s.retryAt(), repairAt, autoscaleAt, balanceAt))
+		s.sleepUntil(min(s.nextRetry(retried && r.revision == before), repairAt, autoscaleAt, balanceAt))
 	}
 }
 

@@ -62,7 +62,7 @@ func (r *Runner) nextBusyTick(until engine.Seconds) (tick int, found bool) {
 	if m.longestWindow() > 0 && s.tunedTo != r.servingRevision {
 		r.tuneSampler()
 	}
-	r.wakeWaiters(s.taken, noSet)
+	r.wakeWaiters(s.taken, NoSet)
 	tick, _ = r.agenda.first()
 	end := tick + 1
 	if engine.Seconds(tick)*m.Tick >= until {

@@ -135,18 +135,3 @@ func (s *set) offer(list int, at slot) {
 		s.ranks[list] = s.config.Policy.ZoneRank(list, s.Count[list]-s.batches[list].n, id)
 	}
 }
-
-// retryAt returns when someone next asks again for missing instances (O5).
-func (s *set) retryAt() engine.Seconds {
-	if s.config.Retry == 0 || s.count() >= s.target {
-		return engine.Forever
-	}
-	return s.lastAttempt + s.config.Retry
-}
-
-func (s *set) retry() {
-	if s.retryAt() <= s.run.now {
-		s.slots = 0
-		s.scale(s.target, Retry)
-	}
-}

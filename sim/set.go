@@ -8,6 +8,7 @@ import (
 type set struct {
 	engine.Fleet
 	fleet
+	retrier
 	run    *Runner
 	model  *setModel
 	index  int
@@ -17,10 +18,9 @@ type set struct {
 
 	target, slots int // slots are the Failed ones (O4)
 	deleted       bool
-	// operationEnd is when the latest operation ended or will end, and
-	// lastAttempt when a scale-out was last tried.
-	operationEnd, lastAttempt engine.Seconds
-	bootLuck                  stream
+	// operationEnd is when the latest operation ended or will end.
+	operationEnd engine.Seconds
+	bootLuck     stream
 
 	autoscaler autoscaler
 	balancer   balancer

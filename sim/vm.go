@@ -68,8 +68,8 @@ type fleet struct {
 	exposedSlots int
 	lastID       int
 	// patients holds every VM that may need repair, and may hold some that are well or gone.
-	patients []patient
-	unsorted bool
+	patients       []patient
+	sortedPatients int // how many of them, from the first
 
 	instances, ready, idle, underRepair int
 
