@@ -53,14 +53,14 @@ func (h *history) take(position int, demand []float64, ceiling, gain float64) {
 		sum += d * gain
 		samples[i], sums[i] = d*gain, sum
 	}
-	h.updatePeaks(at, at+len(demand))
+	if max(h.longestExtreme[high], h.longestExtreme[low]) >= blockSize {
+		h.updatePeaks(at, at+len(demand))
+	}
 }
 
 func (h *history) updatePeaks(from, to int) {
-	if len(h.peaks[high])+len(h.peaks[low]) > 2 {
-		h.peaks[high].update(high, from, to)
-		h.peaks[low].update(low, from, to)
-	}
+	h.peaks[high].update(high, from, to)
+	h.peaks[low].update(low, from, to)
 }
 
 // slide drops what no window from position on can reach. The sums start over,

@@ -53,7 +53,9 @@ func (s *set) scaleOut(n, owed int, by Actor) {
 	s.slots += outcome.Slots
 	s.lastAttempt = r.now
 	s.tellScaleOut(by, &outcome)
-	s.build(pl, by)
+	if pl.Placed > 0 {
+		s.build(pl, by)
+	}
 }
 
 // place asks where n new instances go.
