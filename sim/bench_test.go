@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,14 +22,40 @@ func BenchmarkRun(b *testing.B) {
 	paths, _ := filepath.Glob("testdata/*.toml")
 	for _, path := range paths {
 		b.Run(strings.TrimSuffix(filepath.Base(path), ".toml"), func(b *testing.B) {
-			m := benchModel(b, path)
-			var r Runner
-			for run := 0; b.Loop(); run++ {
-				if _, err := r.Run(b.Context(), m, 1, run); err != nil {
-					b.Fatal(err)
-				}
-			}
+			benchRuns(b, benchModel(b, path))
 		})
+	}
+}
+
+// BenchmarkSets plays a busy week of ever more sets, each with autoscale rules of its own.
+func BenchmarkSets(b *testing.B) {
+	for _, sets := range []int{1, 10, 100} {
+		text := fmt.Sprintf(`duration = "7d"
+			zone = { 1 = {}, 2 = {}, 3 = {} }
+			demand = { level = %d, daily_swing = "40%%", noise = "5%%" }
+			failure.wear = { kind = "vm-failure", mtbf = "30d" }`, 2000*sets)
+		for i := range sets {
+			text += fmt.Sprintf(`
+				[scale_set.s%d]
+				zones = "auto"
+				instances = 30
+				serves = 100
+				rebalance = true
+				boot = { median = "2m", p95 = "5m" }
+				autoscale = { min = 5, max = 90, rules = [
+					{ condition = "cpu > %d avg %dm", scale = "out 10%%" }, { condition = "cpu < 50 avg 30m", scale = "in 2" }] }`,
+				i, 72+i%5, 10+5*(i%2))
+		}
+		b.Run(fmt.Sprint(sets), func(b *testing.B) { benchRuns(b, compile(b, text)) })
+	}
+}
+
+func benchRuns(b *testing.B, m *Model) {
+	var r Runner
+	for run := 0; b.Loop(); run++ {
+		if _, err := r.Run(b.Context(), m, 1, run); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
 

@@ -19,7 +19,8 @@ type curve struct {
 	noise     noise
 	amplitude float64
 	// spacing is the time between points if it is always the same, and else 0.
-	spacing engine.Seconds
+	spacing  engine.Seconds
+	perPoint divisor
 }
 
 func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
@@ -57,10 +58,10 @@ func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
 		}
 	}
 	c.at = append(c.at, int32(v.Duration))
-	c.spacing = engine.Seconds(c.at[1])
+	c.spacing, c.perPoint = engine.Seconds(c.at[1]), newDivisor(engine.Seconds(c.at[1]))
 	for i, at := range c.at {
 		if engine.Seconds(at) != min(engine.Seconds(i)*c.spacing, v.Duration) {
-			c.spacing = 0
+			c.spacing, c.perPoint = 0, 0
 			break
 		}
 	}
@@ -140,18 +141,18 @@ type cursor struct {
 	at      []int32
 	values  []float64
 	i       int
-	spacing uint32
+	spacing divisor // or 0 if the points are not evenly spaced
 }
 
 func (l *luck) cursor(c *curve) cursor {
-	return cursor{at: c.at, values: l.values(c), spacing: uint32(c.spacing)}
+	return cursor{at: c.at, values: l.values(c), spacing: c.perPoint}
 }
 
 // seek moves to the point that holds at now, which must lie within the run.
 func (c *cursor) seek(now engine.Seconds) {
 	i := c.i
 	if c.spacing > 0 && c.until() <= now {
-		i = int(uint32(now) / c.spacing)
+		i = c.spacing.into(now)
 	}
 	for engine.Seconds(c.at[i+1]) <= now {
 		i++

@@ -44,14 +44,15 @@ func (h *history) take(position int, demand []float64, ceiling, gain float64) {
 	if position-h.origin+len(demand) > len(h.sums) {
 		h.slide(position)
 	}
-	at := position - h.origin
+	at, saturated := position-h.origin, ceiling*gain
 	sum, sums, samples := h.sums[at-1], h.sums[at:][:len(demand)], h.samples[at:][:len(demand)]
 	for i, d := range demand {
-		if d > ceiling {
-			d = ceiling
+		sample := saturated
+		if d < ceiling {
+			sample = d * gain
 		}
-		sum += d * gain
-		samples[i], sums[i] = d*gain, sum
+		sum += sample
+		samples[i], sums[i] = sample, sum
 	}
 	if max(h.longestExtreme[high], h.longestExtreme[low]) >= blockSize {
 		h.updatePeaks(at, at+len(demand))

@@ -13,7 +13,7 @@ import (
 // never changes, so any number of Runners may share it.
 type Model struct {
 	*scenarios.Variant
-	ticks    int
+	perTick  divisor
 	demand   *curve
 	pools    []*curve // the capacity of each; nil for unlimited
 	sets     []setModel
@@ -109,8 +109,7 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 	if c.curves == nil {
 		c.curves, c.tables = map[curveKey]*curve{}, map[scenarios.RandomTime]*quantileTable{}
 	}
-	m := &Model{Variant: v, demand: c.curve(v.Demand, v, "demand"), leastServes: math.Inf(1)}
-	m.ticks = m.ticksBefore(v.Duration)
+	m := &Model{Variant: v, perTick: newDivisor(min(v.Tick, v.Duration)), demand: c.curve(v.Demand, v, "demand"), leastServes: math.Inf(1)}
 	for id := range metric.Count {
 		m.measurable[id] = v.CanMeasure(id)
 	}
@@ -187,5 +186,5 @@ func (m *Model) ticksBefore(t engine.Seconds) int {
 	if t = min(t, m.Duration); t <= 0 {
 		return 0
 	}
-	return int(uint32(t-1)/uint32(min(m.Tick, m.Duration))) + 1 // 32 bits divide much faster than 64
+	return m.perTick.into(t-1) + 1
 }
