@@ -28,6 +28,7 @@ func (b *bootLists) reset() {
 // boot starts a VM that exists already.
 func (s *set) boot(at slot) {
 	s.setState(&s.vms[at], booting)
+	s.vms[at].passedOver = false
 	s.timeBoots(at)
 }
 

@@ -38,7 +38,7 @@ func (g *generator) signal(level int) string {
 
 func randomScenario(seed uint64, duration string, autoscale bool) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.zones, g.sets = 3+g.IntN(2), 1+g.IntN(4)
+	g.zones, g.sets = 3+g.IntN(2), 1+g.IntN(5)
 	g.line("duration = %q\ntick = %s", duration, g.oneOf(`"1m"`, `"5m"`, `"45s"`))
 	g.sometimes("quota_vcpus = %d", 30+g.IntN(80))
 	g.line("demand = { %s }", g.signal(500+g.IntN(2000)))

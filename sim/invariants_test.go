@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -27,9 +28,13 @@ func forRandomScenarios(t *testing.T, n int, duration string, autoscale bool, te
 	}
 }
 
+func loggingRunner(m *Model) *Runner {
+	return &Runner{story: &Story{Variant: m.Variant, Timeline: newTimeline(m), logging: true}}
+}
+
 func TestInvariantsHoldAfterEveryEvent(t *testing.T) {
 	forRandomScenarios(t, 400, "1d", true, func(t *testing.T, m *Model) {
-		r := &Runner{story: &Story{Variant: m.Variant, Timeline: newTimeline(m), logging: true}}
+		r := loggingRunner(m)
 		r.begin(m, 1, 1)
 		protected, told := map[[2]int]bool{}, 0
 		for more := true; more && !t.Failed(); told = len(r.story.Log) {
@@ -162,7 +167,7 @@ func checkStoryAddsUp(t *testing.T, r *Runner) {
 
 func TestSkippingIdleTicksChangesNothing(t *testing.T) {
 	forRandomScenarios(t, 1500, "1d", true, func(t *testing.T, m *Model) {
-		var diligent Runner
+		diligent, told := loggingRunner(m), loggingRunner(m)
 		diligent.begin(m, 1, 1)
 		for more := true; more; more = diligent.step() {
 			for i := range diligent.sets {
@@ -172,8 +177,13 @@ func TestSkippingIdleTicksChangesNothing(t *testing.T) {
 		}
 		diligent.finish()
 		skipping, err := new(Runner).Run(t.Context(), m, 1, 1)
-		if err != nil {
-			t.Fatal(err)
+		if _, toldErr := told.Run(t.Context(), m, 1, 1); err != nil || toldErr != nil {
+			t.Fatal(err, toldErr)
+		}
+		if !slices.EqualFunc(diligent.story.Log, told.story.Log, func(a, b Entry) bool {
+			return a.At == b.At && a.Set == b.Set && reflect.TypeOf(a.What) == reflect.TypeOf(b.What)
+		}) {
+			t.Errorf("looking on every tick tells another story, of %d entries and not %d", len(diligent.story.Log), len(told.story.Log))
 		}
 		if diff := cmp.Diff(&diligent.result, skipping, cmpopts.EquateNaNs(), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
 			t.Errorf("-every tick +skipping:\n%s", diff)

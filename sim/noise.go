@@ -19,12 +19,7 @@ func (n noise) fill(values []float64, s stream) {
 	z := table.exact.at(s.source.Uint64())
 	for i := range values {
 		values[i] = z
-		// This is table.at, spelt out since the compiler will not inline it.
-		if bits := s.source.Uint64(); inTail(bits) {
-			z = rho*z + spread*table.exact.at(bits)
-		} else {
-			z = rho*z + spread*table.interpolate(bits)
-		}
+		z = rho*z + spread*table.at(s.source.Uint64())
 	}
 }
 

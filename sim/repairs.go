@@ -82,8 +82,10 @@ func (s *set) passOver(v *vm) {
 	if r := s.run; !slices.Contains(r.unplaced, v.kind) {
 		r.unplaced = append(r.unplaced, v.kind)
 	}
-	s.needsRoom = true
-	s.tellRepair(v.zone(), engine.NoZone)
+	if !v.passedOver {
+		s.tellRepair(v.zone(), engine.NoZone)
+	}
+	s.needsRoom, v.passedOver = true, true
 }
 
 func (s *set) examine(at slot) engine.Patient {

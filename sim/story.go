@@ -112,7 +112,8 @@ type Waited struct {
 	For    engine.Seconds
 }
 
-// Repaired is a repair of a VM in zone From. To is NoZone if no replacement could be placed.
+// Repaired is a repair of a VM in zone From. To is NoZone the first time that
+// no replacement could be placed.
 type Repaired struct {
 	Action   engine.RepairAction
 	From, To int

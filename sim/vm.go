@@ -35,11 +35,12 @@ type vm struct {
 	bootEnd      int32 // a time within the run, or its end
 	older, newer slot
 	kind
-	sick      bool // it is unhealthy whenever it is booted
-	protected bool
-	repairing bool
-	listed    bool // it is among the fleet's patients
-	state     state
+	sick       bool // it is unhealthy whenever it is booted
+	protected  bool
+	repairing  bool
+	listed     bool // it is among the fleet's patients
+	passedOver bool // by repairs, since its boot began
+	state      state
 }
 
 // A kind packs what decides which totals a VM counts toward.
@@ -122,7 +123,7 @@ func (s *set) link(k kind, in state) slot {
 	s.free = v.newer
 	s.lastID++
 	v.id, v.bootEnd, v.older, v.newer, v.kind, v.state = s.lastID, int32(s.run.now), l.newest, noSlot, k, in
-	v.sick, v.protected, v.repairing, v.listed = false, false, false, false
+	v.sick, v.protected, v.repairing, v.listed, v.passedOver = false, false, false, false, false
 	if l.newest == noSlot {
 		l.oldest = at
 	} else {
