@@ -91,7 +91,8 @@ func (r *Runner) checkRoom(tick, done int) {
 	for i := range a.restless.drain {
 		r.sets[i].lookBy(tick + count(i <= done))
 	}
-	if a.revision = r.revision; len(a.watched) > 0 && a.scarcity == r.scarcity() && !slices.ContainsFunc(a.watched, (*pool).outlookBroken) {
+	if len(a.watched) > 0 && a.scarcity == r.scarcity() && !slices.ContainsFunc(a.watched, (*pool).outlookBroken) {
+		a.revision = r.revision
 		return
 	}
 	for _, p := range a.watched {

@@ -7,7 +7,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios"
 )
 
-// These two structures let a step cost the same however many sets it leaves alone.
+// Rankings and rosters let a step cost the same however many sets it leaves alone.
 
 // A ranking holds a number for each set, and knows the lowest. It is a
 // tournament: the second half holds the sets, and node i the winner of 2i and 2i+1.
@@ -35,7 +35,7 @@ func (t ranking) of(set int) int { return t[len(t)/2+set] >> setBits }
 // first returns the lowest number, and the first set that has it.
 func (t ranking) first() (n, set int) { return t[1] >> setBits, t[1] & (1<<setBits - 1) }
 
-// A roster is a set of sets.
+// A roster lists scale sets, with a bit for each.
 type roster [scenarios.MaxSets / 64]uint64
 
 func (r *roster) add(set int) { r[uint(set)/64%uint(len(r))] |= 1 << (set & 63) }

@@ -33,17 +33,12 @@ func (s *set) retry() bool {
 }
 
 // nextRetry returns when a retry must next be played. After one in vain, that is
-// when something has changed, unless the balancer could move in between or a log
-// is to list them all.
+// when something has changed, unless a log is to list them all.
 func (s *set) nextRetry(inVain bool) engine.Seconds {
 	r, due := s.run, s.retryDue()
 	if !inVain || r.logging() {
 		return due
 	}
-	every := engine.Seconds(r.model.ticksBefore(s.config.Retry)) * r.model.Tick
-	if every >= engine.QuietPeriod {
-		return due
-	}
-	s.inVainEvery = every
+	s.inVainEvery = engine.Seconds(r.model.ticksBefore(s.config.Retry)) * r.model.Tick
 	return max(due, s.awaitAnyChange())
 }

@@ -166,6 +166,13 @@ func TestTheDailyCurveFollowsDaylightSaving(t *testing.T) {
 	}
 }
 
+func TestRulesOnOneWindowKeepTheirOwnCooldowns(t *testing.T) {
+	play(t, `duration = "10h"`+threeZones, "instances=3", "serves=1", "demand.level=20", `autoscale={min=1,max=9,rules=[
+		{condition="demand > 10 avg 5m",scale="out 1",cooldown="3h"},
+		{condition="demand > 99 avg 5m",scale="out 5",cooldown="1m"}]}`).
+		has(metric.ScaleOperations, 4).has(metric.InstanceHours, 3*10+10+7+4+1)
+}
+
 func TestARepeatingTraceWrapsBothWays(t *testing.T) {
 	s, err := scenarios.Source{
 		Text:   []byte(`duration = "4h"` + "\nstart = 2023-12-31T23:30:00" + threeZones + "serves = 1\n[demand]\ntrace = 't'\nrepeat = true\nscale = 2"),

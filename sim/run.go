@@ -108,19 +108,18 @@ func (r *Runner) fire(t timer) {
 // must look again, which is what lets idle ticks be skipped (T4).
 func (r *Runner) control(tick int) {
 	for due, i := r.agenda.first(); due == tick; due, i = r.agenda.first() {
-		s := &r.sets[i]
+		s, beforeRetry := &r.sets[i], r.revision
 		s.needsRoom = false
-		before := r.revision
 		retried := s.retry()
 		repairAt := s.repair()
-		revision := r.revision
+		afterRepairs := r.revision
 		autoscaleAt := s.autoscale(tick)
 		balanceAt := s.balance()
-		if r.revision != revision && len(s.patients) > 0 {
+		if r.revision != afterRepairs && len(s.patients) > 0 {
 			repairAt = r.now // what came after may have cleared the way
 		}
 		r.wakeWaiters(tick, i)
-		s.sleepUntil(min(s.nextRetry(retried && r.revision == before), repairAt, autoscaleAt, balanceAt))
+		s.sleepUntil(min(s.nextRetry(retried && r.revision == beforeRetry), repairAt, autoscaleAt, balanceAt))
 	}
 }
 
