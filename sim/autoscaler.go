@@ -40,6 +40,9 @@ func (s *set) gaugeCPU() {
 	if !blind {
 		factor = engine.CPUAtFullLoad(s.ready, s.idle) / 100
 	}
+	if s.run.model.cpuReaders == 1 {
+		sampler.loadFactor, factor = factor, 1 // with nobody to share them, the samples may as well be the set's
+	}
 	if blind != g.blind {
 		a.settledAt, a.asleepUntil = sampler.taken+s.model.longestWindow()-1, 0
 		s.wake()

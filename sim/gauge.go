@@ -39,7 +39,7 @@ func (g *gauge) reset(shared *history, r reach) {
 	g.own.reset(r)
 }
 
-// change sets the factor from a position on. It is 0 for a set that is blind.
+// change sets the factor from a position on.
 func (g *gauge) change(position int, factor float64, blind bool) {
 	from, longest := g.since, g.own.longest
 	if position-from >= longest {

@@ -25,6 +25,7 @@ type Model struct {
 	leastServes float64
 	mostVCPUs   int // of one VM
 	wires       []wireModel
+	cpuReaders  int // sets with a rule on CPU
 	reaches
 }
 
@@ -126,7 +127,7 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 		for _, settings := range set.Configs {
 			set.configs = append(set.configs, m.compileConfig(&set, settings, c.table(settings.Boot), firstPool))
 		}
-		m.sets = append(m.sets, set)
+		m.sets, m.cpuReaders = append(m.sets, set), m.cpuReaders+count(set.readsCPU())
 	}
 	m.compileScript()
 	return m

@@ -29,6 +29,7 @@ type sampler struct {
 	// serves is what the ready VMs could carry at servingRevision tunedTo, since tick tunedAt.
 	serves, percentPerUnit float64
 	tunedTo, tunedAt       int
+	loadFactor             float64 // by which the load is scaled
 	// changed lists the sets whose ready or idle VMs have changed since then.
 	changed roster
 }
@@ -43,7 +44,7 @@ func (r *Runner) resetSampler() {
 		s.wires[i].reset(&m.wires[i])
 	}
 	s.changed = roster{}
-	s.taken, s.skipped, s.trippedAt, s.tunedTo = 0, 0, 0, -1
+	s.taken, s.skipped, s.trippedAt, s.tunedTo, s.loadFactor = 0, 0, 0, -1, 1
 	if m.demand != nil {
 		s.demand = r.luck.cursor(m.demand)
 	}
@@ -153,10 +154,10 @@ func (r *Runner) tuneSampler() {
 	if s.serves, _ = r.serving(); s.serves == 0 {
 		s.serves = 1e-100 // any demand at all saturates the VMs
 	}
-	s.percentPerUnit = 100 / s.serves
 	for i := range s.changed.drain {
-		if set := &r.sets[i]; set.model.reaches[loadQuantity].longest > 0 {
+		if set := &r.sets[i]; set.model.readsCPU() {
 			set.gaugeCPU()
 		}
 	}
+	s.percentPerUnit = 100 * s.loadFactor / s.serves
 }

@@ -33,6 +33,8 @@ func (all *reaches) longestWindow() int {
 	return max(all[loadQuantity].longest, all[demandQuantity].longest)
 }
 
+func (all *reaches) readsCPU() bool { return all[loadQuantity].longest > 0 }
+
 // A ruleWindow is the window that a rule reads, and its place on a tripwire.
 type ruleWindow struct {
 	window
