@@ -29,7 +29,8 @@ func (a *autoscaler) reset(m *setModel, s *sampler) {
 	for q := range a.gauges {
 		a.gauges[q].reset(&s.histories[q], m.reaches[q])
 	}
-	a.settledAt, a.armed = m.longestWindow()-1, a.armed[:0]
+	a.settledAt, a.armed = m.longestWindow()-1, emptied(a.armed)
+	a.watched, a.load.Readings = emptied(a.watched), emptied(a.load.Readings)
 	a.shift, a.asleepUntil, a.lastAction, a.lastOut = 0, 0, -engine.Forever, false
 }
 

@@ -21,7 +21,7 @@ type bootLink struct {
 const noLink = -1
 
 func (b *bootLists) reset() {
-	b.links, b.free = b.links[:0], noLink
+	b.links, b.free = emptied(b.links), noLink
 	clear(b.open[:])
 }
 

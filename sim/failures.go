@@ -17,7 +17,7 @@ type failure struct {
 
 func (r *Runner) resetScript() {
 	m := r.model
-	r.failures, r.events, r.hazards = resized(r.failures, len(m.failures)), resized(r.events, len(m.events)), r.hazards[:0]
+	r.failures, r.events, r.hazards = resized(r.failures, len(m.failures)), resized(r.events, len(m.events)), emptied(r.hazards)
 	for i := range m.failures {
 		f := &m.failures[i]
 		key := r.luck.key.with(f.key)

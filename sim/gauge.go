@@ -35,7 +35,7 @@ func (b bracket) with(other bracket) bracket {
 
 func (g *gauge) reset(shared *history, r reach) {
 	one := bracket{1, 1}
-	*g = gauge{shared: shared, factor: 1, own: g.own, sampled: g.sampled[:0], recent: one, earlier: one}
+	*g = gauge{shared: shared, factor: 1, own: g.own, sampled: emptied(g.sampled), recent: one, earlier: one}
 	g.own.reset(r)
 }
 

@@ -46,7 +46,7 @@ type queue struct {
 }
 
 func (q *queue) reset() {
-	q.heap, q.size = append(q.heap[:0], noTimer, noTimer, noTimer, noTimer), 0
+	q.heap, q.size = append(emptied(q.heap), noTimer, noTimer, noTimer, noTimer), 0
 }
 
 // first returns the earliest timer, or noTimer.

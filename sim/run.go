@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/metric"
@@ -145,7 +144,8 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 		r.luck = luck{noises: map[noise]*drawn{}, curves: map[*curve]*drawn{}, integrals: map[*curve]*drawn{}}
 	}
 	r.model, r.now, r.luck.key = m, 0, streamKey(seed).with(streamKey(run))
-	r.result = Result{Final: r.result.Final[:0], Skew: zeroed(r.result.Skew, r.SkewPeriods)}
+	r.result = Result{Final: emptied(r.result.Final), Skew: zeroed(r.result.Skew, r.SkewPeriods)}
+	r.picked, r.unplaced, r.placement.Rounds = emptied(r.picked), emptied(r.unplaced), emptied(r.placement.Rounds)
 	r.queue.reset()
 	r.boots.reset()
 	r.resetRegion()
@@ -167,18 +167,4 @@ func (r *Runner) finish() {
 		r.result.Final = append(append(r.result.Final, s.Count...), s.Regional)
 	}
 	r.readMeter()
-}
-
-// resized returns s with n elements, keeping any that it had room for.
-func resized[T any](s []T, n int) []T {
-	if n > cap(s) {
-		s = slices.Grow(s[:cap(s)], n-cap(s))
-	}
-	return s[:n]
-}
-
-func zeroed[T any](s []T, n int) []T {
-	s = resized(s, n)
-	clear(s)
-	return s
 }

@@ -86,7 +86,7 @@ type list struct{ oldest, newest slot }
 
 func (f *fleet) reset(zones int) {
 	*f = fleet{
-		vms: f.vms[:0], lists: resized(f.lists, zones+1), free: noSlot, patients: f.patients[:0],
+		vms: emptied(f.vms), lists: resized(f.lists, zones+1), free: noSlot, patients: emptied(f.patients),
 		cursors: resized(f.cursors, zones+1), ranks: resized(f.ranks, zones+1), batches: zeroed(f.batches, zones+1),
 	}
 	for i := range f.lists {
