@@ -30,7 +30,7 @@ const noRevision = math.MaxInt
 
 func (r *Runner) resetAgenda() {
 	a, sets := &r.agenda, len(r.model.sets)
-	a.ranking.reset(sets)
+	a.reset(sets)
 	a.waiters, a.watched, a.restless, a.revision = roster{}, emptied(a.watched), roster{}, noRevision
 	for set := range sets {
 		a.put(set, 0)

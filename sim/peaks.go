@@ -41,12 +41,12 @@ const blockSize = 32
 
 // reset adds as many levels as ranges of the longest length can use.
 func (p *peaks) reset(samples []float64, longest int) {
-	levels := append((*p)[:0], samples)
+	*p = append((*p)[:0], samples)
 	for n := len(samples) / blockSize; longest >= blockSize; longest, n = longest/blockSize, n/blockSize {
-		levels = resized(levels, len(levels)+1)
-		levels[len(levels)-1] = resized(levels[len(levels)-1], n)
+		top := len(*p)
+		*p = resized(*p, top+1)
+		(*p)[top] = resized((*p)[top], n)
 	}
-	*p = levels
 }
 
 // update takes in the samples in [from, to), which are the latest.

@@ -22,7 +22,7 @@ type reach struct {
 
 type reaches [numQuantities]reach
 
-func (all *reaches) extend(w window) {
+func (all *reaches) reachBack(w window) {
 	r := &all[w.quantity]
 	if r.longest = max(r.longest, w.ticks); w.aggregate == engine.Minimum || w.aggregate == engine.Maximum {
 		r.longestExtreme[sideOf(w.aggregate)] = max(r.longestExtreme[sideOf(w.aggregate)], w.ticks)
@@ -60,8 +60,8 @@ func (m *Model) compileRules(set *setModel, rules []engine.Rule) (windows []rule
 		if rule.Metric == engine.CPU {
 			w.quantity = loadQuantity
 		}
-		m.reaches.extend(w)
-		set.reaches.extend(w)
+		m.reachBack(w)
+		set.reachBack(w)
 		wire := m.wireFor(w, side(count(!rule.Operator.Upward())))
 		if taken[wire] == len(set.watches[wire]) {
 			set.watches[wire] = append(set.watches[wire], m.wires[wire].watches)
