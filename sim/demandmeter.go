@@ -43,13 +43,13 @@ func (d *demandMeter) addUp(now engine.Seconds) {
 // timeAbove returns for how long some points are above safe, and whether any is above full.
 func timeAbove(values []float64, at []int32, safe, full float64) (total engine.Seconds, overloaded bool) {
 	starts, ends := at[:len(values)], at[1:][:len(values)]
-	var highest int64
+	overloads := 0
 	for i, demand := range values {
-		ifAbove := (rank(safe) - rank(demand)) >> 63 // all ones or none, as no branch could be predicted
-		total += engine.Seconds(int64(ends[i]-starts[i]) & ifAbove)
-		highest = max(highest, rank(demand))
+		// These count, since no branch on noisy demand could be predicted.
+		total += engine.Seconds(int(ends[i]-starts[i]) * count(demand > safe))
+		overloads += count(demand > full)
 	}
-	return total, highest > rank(full)
+	return total, overloads > 0
 }
 
 // demandServed returns the share of all demand that was served, or NaN if there was none.

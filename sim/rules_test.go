@@ -173,6 +173,10 @@ func TestRulesOnOneWindowKeepTheirOwnCooldowns(t *testing.T) {
 		has(metric.ScaleOperations, 4).has(metric.InstanceHours, 3*10+10+7+4+1)
 }
 
+func TestADemandOfMinusZeroIsNoDemand(t *testing.T) {
+	play(t, `duration = "4h"`+threeZones, "instances=9", "serves=1", "demand.steps={0h=1,1h=-0.0,2h=1}").has(metric.TimeResilient, 1)
+}
+
 func TestARepeatingTraceWrapsBothWays(t *testing.T) {
 	s, err := scenarios.Source{
 		Text:   []byte(`duration = "4h"` + "\nstart = 2023-12-31T23:30:00" + threeZones + "serves = 1\n[demand]\ntrace = 't'\nrepeat = true\nscale = 2"),
