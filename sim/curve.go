@@ -19,8 +19,7 @@ type curve struct {
 	noise     noise
 	amplitude float64
 	// spacing is the time between points if it is always the same, and else 0.
-	spacing  engine.Seconds
-	perPoint divisor
+	spacing engine.Seconds
 }
 
 func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
@@ -58,10 +57,10 @@ func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
 		}
 	}
 	c.at = append(c.at, int32(v.Duration))
-	c.spacing, c.perPoint = engine.Seconds(c.at[1]), newDivisor(engine.Seconds(c.at[1]))
+	c.spacing = engine.Seconds(c.at[1])
 	for i, at := range c.at {
 		if engine.Seconds(at) != min(engine.Seconds(i)*c.spacing, v.Duration) {
-			c.spacing, c.perPoint = 0, 0
+			c.spacing = 0
 			break
 		}
 	}
@@ -145,7 +144,11 @@ type cursor struct {
 }
 
 func (l *luck) cursor(c *curve) cursor {
-	return cursor{at: c.at, values: l.values(c), spacing: c.perPoint}
+	reader := cursor{at: c.at, values: l.values(c)}
+	if c.spacing > 0 {
+		reader.spacing = newDivisor(c.spacing)
+	}
+	return reader
 }
 
 // seek moves to the point that holds at now, which must lie within the run.

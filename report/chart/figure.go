@@ -148,9 +148,7 @@ func (p *panel) plot() *plot.Plot {
 func (p *panel) Plot(c draw.Canvas, out *plot.Plot) {
 	e := &easel{Canvas: c, panel: p}
 	e.toX, e.toY = out.Transforms(&c)
-	for _, line := range fit(panelText, p.title, c.Max.X-c.Min.X, 1) {
-		c.FillText(panelText, vg.Point{X: c.Min.X, Y: c.Max.Y + panelTitleHeight/2 + 2}, line)
-	}
+	c.FillText(panelText, vg.Point{X: c.Min.X, Y: c.Max.Y + panelTitleHeight/2 + 2}, fitLine(panelText, p.title, c.Max.X-c.Min.X))
 	for _, t := range p.x.ticks {
 		if x := e.toX(t.Value); p.x.grid {
 			c.StrokeLine2(pen(faint, 0.75, false), x, c.Min.Y, x, c.Max.Y)
