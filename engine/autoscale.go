@@ -16,8 +16,19 @@ const (
 type Load struct {
 	Held, Target int
 	SinceAction  Seconds
+	// Edited is set if the autoscale setting has been edited since that action,
+	// which clears every rule's cooldown (A5).
+	Edited bool
 	// Readings holds the aggregate of each rule's window, NaN without a sample.
 	Readings []float64
+}
+
+// CooldownLeft returns how much longer a rule stays silent (A5).
+func (l *Load) CooldownLeft(r *Rule) Seconds {
+	if l.Edited {
+		return 0
+	}
+	return max(0, r.Cooldown-l.SinceAction)
 }
 
 // A Cause says which step of A4 made a decision.
@@ -59,7 +70,7 @@ func (p *Profile) Decide(l *Load) Action {
 	out, in, allIn := choice{NoRule, -1}, choice{NoRule, -1}, true
 	for i := range p.Rules {
 		r := &p.Rules[i]
-		if l.SinceAction < r.Cooldown || !r.Holds(l.Readings[i], l.Held) {
+		if l.CooldownLeft(r) > 0 || !r.Holds(l.Readings[i], l.Held) {
 			allIn = allIn && r.Out
 		} else if result := p.Result(r, l.Held); r.Out && result > out.result {
 			out = choice{i, result}

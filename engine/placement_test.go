@@ -167,7 +167,7 @@ func TestInstancesAreCreatedOneAtATimeInTheShortestZone(t *testing.T) {
 }
 
 func TestAnInstanceIsRequestedOnceHoweverOftenItIsAskedFor(t *testing.T) {
-	f, assume := fleetWithRoom(2, 2, 2), &Assumptions{KeepFailed: true}
+	f, assume := fleetWithRoom(2, 2, 2), &Assumptions{}
 	var pl Placement
 	pl.Decide(&threeZones, assume, f, 10, 10)
 	same(t, "outcome", Outcome{Requested: 6, FilledLate: 4, Failed: failed{NoCapacity: 4}, Slots: 4}, pl.Outcome(&threeZones, assume, f, 4))

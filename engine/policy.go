@@ -98,11 +98,13 @@ type Assumptions struct {
 	// FullZoneFails makes best-effort on fixed zones aim at a full zone and
 	// fail, instead of passing it over (P1).
 	FullZoneFails bool
-	// KeepFailed leaves an instance that could not be placed as a Failed slot,
-	// instead of having someone delete it (O4).
-	KeepFailed bool
+	// RemoveFailed has someone delete an instance that could not be placed,
+	// instead of leaving it as a Failed slot (O4).
+	RemoveFailed bool
 	// OutageRepairs lets repairs replace VMs in a zone in outage (R2).
 	OutageRepairs bool
 	// RebalanceCooldown is the pause after a move (B2).
 	RebalanceCooldown Seconds
+	// MetricDelay is how old a sample is when autoscale first sees it (A2).
+	MetricDelay Seconds
 }

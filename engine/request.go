@@ -38,7 +38,7 @@ type Outcome struct {
 func (pl *Placement) Outcome(p *Policy, a *Assumptions, f *Fleet, owed int) Outcome {
 	again := min(pl.Asked, max(0, owed))
 	out := Outcome{Requested: pl.Asked - again, FilledLate: min(pl.Placed, again)}
-	if a.KeepFailed && !pl.Refused {
+	if !a.RemoveFailed && !pl.Refused {
 		out.Slots = pl.Asked - pl.Placed
 	}
 	if failed := pl.Asked - max(pl.Placed, again); failed > 0 {

@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,24 +12,150 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// answer returns the one sentence that closes a report.
+// answer returns the sentences that a report is for.
 func (v *view) answer() string {
-	switch {
-	case v.Sweep != nil && v.hasExpectations():
-		return v.searchAnswer()
-	case len(v.Variants) == 1:
-		return "It gives " + v.standing(v.Variants[0]) + shortfall(v.Variants[0]) + "."
-	case v.Sweep != nil && len(v.Bases()) > 1:
-		return v.sweptTradeOff()
-	case v.Sweep != nil:
-		return v.sweepAnswer()
+	var sentences []string
+	if len(v.Designs) == 1 {
+		sentences = []string{v.loneVerdict(), v.outcome()}
+	} else {
+		sentences = []string{v.choice(), v.rivals(), v.gate(), v.robustness()}
 	}
-	return v.tradeOff()
+	if v.Unguarded {
+		sentences = append(sentences, "Expectations were written, but every variant here unsets them, so nothing has passed.")
+	}
+	return joined(append(sentences, v.emptySets()...)...)
 }
 
-// service lists the metrics of what a set delivers. A variant that fails to
-// allocate looks cheap and balanced, so no win is named without them.
-var service = []metric.ID{metric.AllocationSuccess, metric.DemandServed}
+// choice names the design to choose, or says that none passes.
+func (v *view) choice() string {
+	chosen, price := v.Reference(), v.PriceMetric()
+	switch {
+	case v.Recommended == "":
+		return "No design meets every expectation" + v.inEveryWorld() + "."
+	case v.Cheapest == "" && v.WorldsDiffer:
+		return "The variants meet different worlds, and " + v.quoted(chosen.Name) + " fares best."
+	case v.Cheapest == "":
+		return "Choose " + v.quoted(chosen.Name) + "."
+	}
+	rank := "the cheapest design that meets"
+	if slices.ContainsFunc(v.Designs, func(d *study.Design) bool { return d.Verdict == study.Pass && !d.Starved && d.Cost < chosen.Cost }) {
+		rank = "the simplest of the cheapest designs that meet"
+	}
+	cost := phrase.Figure(price, chosen.Cost)
+	if len(chosen.Variants) > 1 {
+		cost = "up to " + cost
+	}
+	return fmt.Sprintf("Choose %s, %s every expectation%s, with %s at %s.", v.quoted(chosen.Name), rank, v.inEveryWorld(), phrase.Metric(price), cost)
+}
+
+func (v *view) inEveryWorld() string {
+	if v.worldAxes == nil {
+		return ""
+	}
+	var keys []string
+	for _, a := range v.worldAxes {
+		keys = append(keys, v.Sweep[a].Key)
+	}
+	return " at every value of " + phrase.List(keys)
+}
+
+// gate says why run fails although some design passes.
+func (v *view) gate() string {
+	if unmet := v.Unmet(); unmet != nil && v.Recommended != "" && !v.Compare {
+		return "The gate still fails, since no design passes for " + phrase.List(unmet) + "."
+	}
+	return ""
+}
+
+// loneVerdict says how the only design fares against its expectations.
+func (v *view) loneVerdict() string {
+	switch d := v.Designs[0]; d.Verdict {
+	case "":
+		return ""
+	case study.Pass:
+		return "It meets every expectation" + v.inEveryWorld() + "."
+	default:
+		return "It " + v.verdict(d, false) + "."
+	}
+}
+
+// verdict words how a design, or several that are alike in this, fare against their expectations.
+func (v *view) verdict(d *study.Design, several bool) string {
+	verbs := map[study.Verdict][2]string{
+		"":               {"has no expectations", "have no expectations"},
+		study.Pass:       {"passes too", "pass too"},
+		study.Fail:       {"fails", "fail"},
+		study.Unresolved: {"is unresolved", "are unresolved"},
+	}[d.Verdict]
+	text := verbs[0]
+	if several {
+		text = verbs[1]
+	}
+	if d.Verdict == "" || d.Verdict == study.Pass {
+		return text
+	}
+	var bounds, where []string
+	for _, name := range d.Variants {
+		for _, e := range v.byName[name].Expectations {
+			if bound := e.Metric + " " + e.Bound; e.Verdict == d.Verdict && !slices.Contains(bounds, bound) {
+				bounds = append(bounds, bound)
+			}
+		}
+		if v.byName[name].Verdict() == d.Verdict {
+			where = append(where, name)
+		}
+	}
+	if where == nil {
+		return text + " if Azure behaves as in " + strings.Join(d.UnmetIf, " or ")
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s on %s %s", text, phrase.List(bounds), v.worlds(where, d)))
+}
+
+// worlds names those in which a design has the given variants, or is empty if there is only one world.
+func (v *view) worlds(variants []string, d *study.Design) string {
+	switch {
+	case len(d.Variants) == 1:
+		return ""
+	case len(variants) == len(d.Variants):
+		return "throughout"
+	case len(v.worldAxes) != 1:
+		return fmt.Sprintf("in %d of %d worlds", len(variants), len(d.Variants))
+	}
+	var values []string
+	axis := v.worldAxes[0]
+	for _, name := range variants {
+		values = append(values, v.Sweep[axis].Labels[v.Coordinates(v.byName[name])[axis]])
+	}
+	return "with " + v.Sweep[axis].Key + " at " + phrase.List(values)
+}
+
+// outcome words what the only design gives, and over a sweep, how far that ranges.
+func (v *view) outcome() string {
+	first := v.Variants[0]
+	if len(v.Variants) == 1 {
+		return "It gives " + v.standing(first) + shortfall(first) + "."
+	}
+	ids := []metric.ID{metric.DemandServed, metric.AllocationSuccess, metric.ScaleReversals, metric.TimeResilient, metric.LargestZoneShare, v.PriceMetric()}
+	for id := range metric.Count {
+		ids = append(ids, id)
+	}
+	var ranges []string
+	for _, id := range v.measured(ids...) {
+		if len(ranges) < 2 && v.any(func(x *study.Variant) bool { return isResolved(v.comparison(x, id)) }) {
+			lowest, highest := v.extremes(id)
+			from, to := distinct(id, mean(lowest, id), mean(highest, id))
+			ranges = append(ranges, fmt.Sprintf("%s from %s (%s) to %s (%s)", theMetric(id), from, phrase.Label(v.Scenario, lowest), to, phrase.Label(v.Scenario, highest)))
+		}
+	}
+	if ranges == nil {
+		return fmt.Sprintf("No combination can be told from the first, which gives %s.", v.standing(first))
+	}
+	return "The sweep takes " + strings.Join(ranges, ", and ") + "."
+}
+
+func isResolved(c *study.Comparison) bool {
+	return c != nil && c.Verdict != study.Same && c.Verdict != study.Unresolved
+}
 
 // standing words a variant's own figures.
 func (v *view) standing(x *study.Variant) string {
@@ -52,122 +178,51 @@ func shortfall(x *study.Variant) string {
 	if mean(x, metric.HoursOverloaded) == 0 {
 		return ""
 	}
-	value := func(id metric.ID) string { return phrase.StyleOver(id, x).Value(mean(x, id)) }
-	return fmt.Sprintf("; on average a run serves %s of demand at its worst moment, and its longest overload lasts %s",
-		value(metric.DemandServedMin), value(metric.LongestOverload))
+	deepest, _ := x.Metric(metric.DemandServedMin)
+	longest, _ := x.Metric(metric.LongestOverload)
+	lead, served, lasts := "on average a run serves", deepest.Mean, longest.Mean
+	if x.Exact {
+		lead = "it serves"
+	} else if longest.P50 == 0 {
+		lead, served, lasts = "most runs never overload, but at worst one serves", deepest.Min, longest.Max // a mean would describe no run
+	}
+	return fmt.Sprintf("; %s %s of demand at its worst moment, and the longest overload lasts %s",
+		lead, phrase.Figure(metric.DemandServedMin, served), phrase.Figure(metric.LongestOverload, lasts))
 }
 
-// tradeOff words what the variants gain and lose against the baseline. Of
-// many, it takes the three that differ most.
-func (v *view) tradeOff() string {
-	const most = 3
-	baseline, others := v.Variants[0], slices.Clone(v.Variants[1:])
-	ending := "."
-	if len(others) > most {
-		ending = fmt.Sprintf("; the table has the other %d.", len(others)-most)
-		slices.SortStableFunc(others, func(a, b *study.Variant) int { return cmp.Compare(v.distance(b), v.distance(a)) })
-		others = others[:most]
-	}
-	var clauses []string
-	for _, x := range others {
-		clauses = append(clauses, x.Name+" "+v.contrast(x, baseline))
-	}
-	return "Against " + baseline.Name + ", " + strings.Join(clauses, "; ") + ending
-}
-
-func (v *view) distance(x *study.Variant) (sum float64) {
-	for _, id := range headline[:3] {
-		if c := v.comparison(x, id); c != nil {
-			sum += math.Abs(c.Difference.Mean)
+// emptySets names the sets that end with no VM running, since those look balanced and fail nothing.
+func (v *view) emptySets() (sentences []string) {
+	variants, likeliest, rarest := map[string][]string{}, map[string]float64{}, map[string]float64{}
+	for _, x := range v.Variants {
+		for set, share := range x.EndsEmpty {
+			variants[set] = append(variants[set], v.quoted(x.Name))
+			likeliest[set], rarest[set] = max(likeliest[set], share), min(cmp.Or(rarest[set], 1), share)
 		}
 	}
-	return sum
-}
-
-// contrast judges concentration by the largest zone's share and not by skew,
-// which measures each policy against its own choice of zones.
-func (v *view) contrast(x, baseline *study.Variant) string {
-	gains, losses := v.changes(x, baseline, metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare, metric.ScaleReversals, v.PriceMetric())
-	var delivered []string
-	for _, id := range service {
-		if c := v.comparison(x, id); c != nil && c.Verdict != study.Better {
-			delivered = append(delivered, phrase.Metric(id))
+	// Sets that end alike share a sentence.
+	var endings []string
+	sets := map[string][]string{}
+	for _, set := range slices.Sorted(maps.Keys(variants)) {
+		ending := "empty, with no VM running"
+		if share := percentText(likeliest[set]); rarest[set] < likeliest[set] {
+			ending += ", in up to " + share + " of runs"
+		} else if likeliest[set] < 1 {
+			ending += ", in " + share + " of runs"
 		}
-	}
-	differs := func(c study.Comparison) bool { return c.Variant == x.Name && c.Verdict != study.Same }
-	switch {
-	case gains != nil && losses != nil:
-		return phrase.List(gains) + " but " + phrase.List(losses)
-	case gains != nil && delivered != nil:
-		return phrase.List(gains) + " with no measurable loss of " + strings.Join(delivered, " or ")
-	case gains != nil:
-		return phrase.List(gains)
-	case losses != nil:
-		return phrase.List(losses)
-	case slices.ContainsFunc(v.Comparisons, differs):
-		return "makes little or no difference to success or concentration"
-	}
-	return "makes no difference"
-}
-
-// worthSaying reports whether a difference belongs in the answer. Any loss of
-// service does, but not a gain seen in only a few of many runs, a trifle, or
-// hours saved where no price makes them a goal.
-func (v *view) worthSaying(c *study.Comparison, id metric.ID, baseline float64) bool {
-	size := math.Abs(c.Difference.Mean)
-	switch {
-	case c.Verdict == study.Better && (id == metric.InstanceHours || c.Difference.RunsNeeded > 0 && v.Runs >= 100):
-		return false
-	case c.Verdict == study.Better && slices.Contains(service, id):
-		return size >= min(0.005, 0.05*(1-baseline))
-	case id == metric.LargestZoneShare:
-		return size >= 0.005
-	case id == metric.ScaleReversals:
-		return size >= manyReversals
-	case id == v.PriceMetric():
-		return size >= 0.01*baseline
-	}
-	return true
-}
-
-// changes words how some metrics differ for certain.
-func (v *view) changes(x, baseline *study.Variant, ids ...metric.ID) (gains, losses []string) {
-	lastVerb := map[study.Verdict]string{}
-	for _, id := range ids {
-		c, from, to := v.comparison(x, id), mean(baseline, id), mean(x, id)
-		if c == nil || !v.worthSaying(c, id, from) {
-			continue
+		if len(variants[set]) < len(v.Variants) {
+			ending += ", in " + phrase.List(variants[set])
 		}
-		verb, name := "lowers ", phrase.Metric(id)
-		if to > from {
-			verb = "raises "
+		if sets[ending] == nil {
+			endings = append(endings, ending)
 		}
-		if id == metric.LargestZoneShare {
-			name = "the " + name
-		}
-		change := name + " " + fromTo(id, from, to)
-		if lastVerb[c.Verdict] != verb {
-			change = verb + change
-		}
-		switch lastVerb[c.Verdict] = verb; c.Verdict {
-		case study.Worse:
-			losses = append(losses, change)
-		case study.Better:
-			gains = append(gains, change)
-		default:
-		}
+		sets[ending] = append(sets[ending], set)
 	}
-	return gains, losses
-}
-
-// fromTo writes two values with just enough digits to tell them apart.
-func fromTo(id metric.ID, from, to float64) string {
-	style := phrase.StyleFor(id, study.Interval{Mean: from}, study.Interval{Mean: to})
-	if style.Unit != metric.Share {
-		style = phrase.StyleFor(id, study.Interval{Mean: max(from, to)})
+	for _, ending := range endings {
+		subject := "The set %s ends %s."
+		if len(sets[ending]) > 1 {
+			subject = "The sets %s end %s."
+		}
+		sentences = append(sentences, fmt.Sprintf(subject, phrase.List(sets[ending]), ending))
 	}
-	for style.Value(from) == style.Value(to) && style.Decimals < 6 {
-		style.Decimals++
-	}
-	return "from " + style.Value(from) + " to " + style.Value(to)
+	return sentences
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/phrase"
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/sim/study"
 )
 
 // An understanding is what check says of a scenario.
@@ -55,11 +54,11 @@ func CheckJSON(w io.Writer, all []*scenarios.Scenario) error {
 	for _, s := range all {
 		understood = append(understood, understand(s))
 	}
-	return writeJSON(w, map[string]any{"format": study.Format, "scenarios": understood})
+	return writeJSON(w, map[string]any{"format": listingFormat, "scenarios": understood})
 }
 
 func understand(s *scenarios.Scenario) understanding {
-	u := understanding{Name: s.Name, Runs: s.Runs, Warnings: []string{}}
+	u := understanding{Name: s.Name, Runs: s.Runs, Warnings: s.Warnings.Briefs()}
 	u.Facts = append(u.Facts, fact{"study", fmt.Sprintf("%s of %s, seed %d", phrase.Count(s.Runs, "run"), phrase.Count(len(s.Variants), "variant"), s.Seed)})
 	first := factsOf(s.Variants[0])
 	u.Facts = append(u.Facts, first...)
@@ -76,9 +75,6 @@ func understand(s *scenarios.Scenario) understanding {
 	}
 	for _, axis := range s.Sweep {
 		u.Facts = append(u.Facts, fact{"sweep", axis.Key + " over " + phrase.List(axis.Labels)})
-	}
-	for _, warning := range s.Warnings {
-		u.Warnings = append(u.Warnings, warning.Message)
 	}
 	return u
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -16,22 +15,12 @@ type commands struct {
 	path string
 }
 
-func commandsFor(s *study.Scenario, show func(path string) string) commands {
-	path := show(s.Source.Path)
+func commandsFor(s *study.Scenario) commands {
+	path := s.Source.Path
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
 	return commands{s, path}
-}
-
-func asTyped(path string) string { return path }
-
-// portable keeps this machine's folders out of what gets passed around.
-func portable(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Base(path)
-	}
-	return filepath.ToSlash(path)
 }
 
 func (c commands) line(verb string, flags ...string) string {
@@ -53,6 +42,8 @@ func (c commands) study() string {
 	flags = append(flags, "--runs", strconv.Itoa(c.Runs), "--seed", strconv.FormatInt(c.Seed, 10))
 	if c.Source.CheckAssumptions {
 		flags = append(flags, "--check-assumptions")
+	} else if c.Compare && c.Sweep == nil && !c.Source.QuickCheck {
+		flags = append(flags, "--check-assumptions=false")
 	}
 	if c.Compare {
 		return c.line("compare", flags...)

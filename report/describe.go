@@ -139,6 +139,7 @@ func eventText(v *scenarios.Variant, e *scenarios.Event) string {
 	default:
 		c.when(true, "%s %d%s", e.Verb, e.N, narrator{v}.inZone(e.Zone))
 	}
+	c.when(e.AtRandom, "picked at random")
 	c.when(len(v.Sets) > 1, "on %s", v.Sets[e.Set].Name)
 	c.when(true, "%s", triggerText(v, e.Trigger))
 	c.when(e.Every > 0, "then every %s", scenarios.FormatTime(e.Every))

@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/sim/study"
 )
 
 // ExamplesText lists the built-in scenarios with the question that each answers.
@@ -23,5 +22,5 @@ func ExamplesText(w io.Writer, examples []scenarios.Example) error {
 
 // ExamplesJSON lists them for scripts.
 func ExamplesJSON(w io.Writer, examples []scenarios.Example) error {
-	return writeJSON(w, map[string]any{"format": study.Format, "examples": examples})
+	return writeJSON(w, map[string]any{"format": listingFormat, "examples": examples})
 }

@@ -42,6 +42,9 @@ func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error 
 	t.paragraph("", fmt.Sprintf("%s: run %d of %s, seed %d", e.Scenario, e.Run, v.Name, e.Seed), color.Bold)
 	t.paragraph("", fmt.Sprintf("Time 0 is %s. Counts are for zones %s, and → shows the set afterwards.",
 		v.Start.Format("Monday 2006-01-02 15:04 MST"), strings.Join(v.ZoneNames(v.AllZones()), "/")), color.Faint)
+	if weight := e.Result.Weight; weight != 1 {
+		t.paragraph("", fmt.Sprintf("Rare failures are forced into runs with even numbers. To undo that, this run has the weight %s.", phrase.Number(weight)), color.Faint)
+	}
 	t.WriteString("\n")
 	days := len(fmt.Sprint(int(v.Duration / engine.Day)))
 	for _, line := range logOf(e) {
@@ -66,7 +69,7 @@ func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error 
 	measured := measuredIn(e)
 	for _, id := range []metric.ID{metric.Requested, metric.Failed, metric.DemandServed, metric.HoursOverloaded, metric.LargestZoneShare, metric.SkewMean} {
 		if value, ok := measured[id.String()]; ok {
-			figures = append(figures, phrase.Metric(id)+" "+phrase.StyleFor(id, study.Interval{Mean: value}).Value(value))
+			figures = append(figures, phrase.Metric(id)+" "+phrase.Figure(id, value))
 		}
 	}
 	t.WriteString("\n")
@@ -82,10 +85,12 @@ func ExplainJSON(w io.Writer, e *study.Explanation) error {
 		Variant  string             `json:"variant"`
 		Seed     int64              `json:"seed"`
 		Run      int                `json:"run"`
+		Weight   float64            `json:"weight"`
+		Warnings []string           `json:"warnings"`
 		Zones    []string           `json:"zones"`
 		Log      []logLine          `json:"log"`
 		Metrics  map[string]float64 `json:"metrics"`
-	}{study.Format, e.Scenario, e.Variant.Name, e.Seed, e.Run, e.Variant.ZoneNames(e.Variant.AllZones()), logOf(e), measuredIn(e)})
+	}{listingFormat, e.Scenario, e.Variant.Name, e.Seed, e.Run, e.Result.Weight, e.Warnings, e.Variant.ZoneNames(e.Variant.AllZones()), logOf(e), measuredIn(e)})
 }
 
 func measuredIn(e *study.Explanation) map[string]float64 {

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,8 +14,8 @@ import (
 // findings returns what a reader should know besides the tables.
 func (v *view) findings(c commands) (all []finding) {
 	for _, text := range slices.Concat(
-		[]string{v.unconstrained(), v.neverFailed(), v.mainCause(), v.firstFleet(), v.refusalsAreNotShortfall(), v.skewMisleads()},
-		v.balancers(), []string{v.quota(), v.unmet(), v.neverPassing()},
+		[]string{v.unconstrained(), v.mainCause(), v.firstFleet(), v.refusals(), v.stuckAtMax(), v.skewMisleads()},
+		v.balancers(), []string{v.quota(), v.order()},
 	) {
 		if text != "" {
 			all = append(all, finding{Text: text})
@@ -25,17 +24,23 @@ func (v *view) findings(c commands) (all []finding) {
 	return append(all, v.worstRun(c))
 }
 
-// in introduces a sentence about one variant, unless it is the only one.
-func (v *view) in(x *study.Variant, sentence string) string {
-	if len(v.Variants) == 1 {
-		return strings.ToUpper(sentence[:1]) + sentence[1:]
+// in makes a sentence about one variant, and names it unless it is the only one.
+func (v *view) in(x *study.Variant, text string) string {
+	if len(v.Variants) > 1 {
+		text = fmt.Sprintf("In %s, %s", v.quoted(x.Name), text)
 	}
-	return fmt.Sprintf("In %s, %s", v.quoted(x.Name), sentence)
+	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-// quoted sets off the names of a sweep, which have commas in them.
+// quoted sets off the names of a sweep, which have commas in them. It leaves out a variant's name that they all share.
 func (v *view) quoted(name string) string {
-	if v.Sweep != nil {
+	if v.Sweep == nil {
+		return name
+	}
+	if !phrase.SeveralBases(v.Scenario) {
+		name = strings.TrimPrefix(name, v.Variants[0].Base+", ")
+	}
+	if strings.Contains(name, ",") {
 		return `"` + name + `"`
 	}
 	return name
@@ -47,23 +52,6 @@ func (v *view) unconstrained() string {
 	}
 	return "Nothing ever constrained placement: no request met a full zone or a limit, so this shows nothing of how " +
 		"the variants cope with a shortage. To see that, make a zone short, by capacity or a stockout, at a time when a set grows."
-}
-
-func (v *view) neverFailed() string {
-	names := v.names(func(x *study.Variant) bool {
-		return !x.Exact && x.RunsWithFailures == 0 && mean(x, metric.Requested) > 0
-	})
-	if len(names) == 0 || v.Runs <= 3 {
-		return ""
-	}
-	where := ""
-	if len(names) < len(v.Variants) && v.Sweep != nil {
-		where = " of " + phrase.Count(len(names), "combination")
-	} else if len(names) < len(v.Variants) {
-		where = " of " + phrase.List(names)
-	}
-	return fmt.Sprintf("No instance failed in %s%s. That puts the chance of a run with a failure below %s%%, not at zero.",
-		phrase.Count(v.Runs, "run"), where, phrase.Number(300/float64(v.Runs)))
 }
 
 // largest returns the reason that accounts for most of amounts, its percentage, and their total.
@@ -99,11 +87,31 @@ func (v *view) firstFleet() string {
 		"a scale-out from nothing; for VMs that run already, write a table such as instances = { 1 = 20, 2 = 20, 3 = 20 }.", phrase.Number(x.FirstFleetFailed)))
 }
 
-func (v *view) refusalsAreNotShortfall() string {
-	if v.measured(metric.DemandServed) == nil || !v.any(func(x *study.Variant) bool { return x.Autoscale && x.RunsWithFailures > 0 }) {
+func (v *view) refusals() string {
+	_, x := v.extremes(metric.ScaleOutsRefused)
+	if x == nil || mean(x, metric.ScaleOutsRefused) < 2 {
 		return ""
 	}
-	return "Autoscale asks only for its next step, so allocation success shows how often it was refused; demand served shows how far it fell short."
+	return v.in(x, fmt.Sprintf("%s scale-outs a run are refused, in whole or in part. Allocation success does not show that: "+
+		"it counts an instance once, however often it is asked for.", phrase.Number(mean(x, metric.ScaleOutsRefused))))
+}
+
+func (v *view) stuckAtMax() string {
+	const id = metric.HoursStuckAtMax
+	_, x := v.extremes(id)
+	if x == nil || mean(x, id) == 0 {
+		return ""
+	}
+	stuck, _ := x.Metric(id)
+	text := "Failed VMs hold autoscale at its max for " + phrase.StyleOver(id, x).Value(stuck.Mean)
+	if !x.Exact {
+		text += " a run, and for " + phrase.Figure(id, stuck.Max) + " in the longest"
+	}
+	if others := v.names(func(other *study.Variant) bool { return other != x && mean(other, id) > 0 }); others != nil {
+		text += " (it happens too in " + phrase.List(others) + ")"
+	}
+	return v.in(x, text+". They count as instances, so autoscale adds none even once there is room. "+
+		"Only a scale-in or deleting them clears them; retry, or assume.failed_instances = \"removed\", plays someone who does.")
 }
 
 func (v *view) skewMisleads() string {
@@ -164,33 +172,23 @@ func (v *view) quota() string {
 	return v.in(x, text+".")
 }
 
-func (v *view) unmet() string {
-	if !v.hasExpectations() || v.Sweep != nil {
-		return ""
-	}
-	var parts []string
-	for _, outcome := range []struct {
-		verdict study.Verdict
-		words   string
-	}{{study.Pass, "met by "}, {study.Fail, "not met by "}, {study.Unresolved, "unresolved, which is no pass, for "}} {
-		if names := v.names(func(x *study.Variant) bool { return x.Verdict() == outcome.verdict }); names != nil {
-			parts = append(parts, outcome.words+phrase.List(names))
+// order states how the recommendation was reached.
+func (v *view) order() string {
+	var steps []string
+	for _, c := range v.Criteria {
+		id, _ := metric.Named(c.Metric)
+		margin := phrase.Number(100*c.Margin) + " points"
+		if c.Relative {
+			margin = percentText(c.Margin)
+		} else if metric.Table[id].Unit != metric.Share {
+			margin = phrase.Number(c.Margin) + " a run"
 		}
+		steps = append(steps, fmt.Sprintf("%s (%s)", theMetric(id), margin))
 	}
-	return "The expectations are " + strings.Join(parts, "; ") + "."
-}
-
-// neverPassing names the variants that no combination of a sweep could save, though others pass.
-func (v *view) neverPassing() string {
-	passes := map[string]bool{}
-	for _, x := range v.Variants {
-		passes[x.Base] = passes[x.Base] || x.Verdict() == study.Pass
-	}
-	maps.DeleteFunc(passes, func(_ string, passed bool) bool { return passed })
-	if v.Cheapest == "" || len(passes) == 0 {
+	if steps == nil {
 		return ""
 	}
-	return "No combination meets the expectations for " + phrase.List(slices.Sorted(maps.Keys(passes))) + "."
+	return "The recommendation goes by " + strings.Join(steps, ", then ") + ". A difference counts if it is resolved and at least that large; a tie goes to the simpler policy."
 }
 
 func (v *view) worstRun(c commands) finding {
@@ -200,7 +198,9 @@ func (v *view) worstRun(c commands) finding {
 		return cmp.Or(cmp.Compare(lowest(a, metric.DemandServed), lowest(b, metric.DemandServed)),
 			cmp.Compare(highest(b, metric.Failed), highest(a, metric.Failed)))
 	})
-	x = cmp.Or(v.Variant(v.Cheapest), x)
+	if v.Cheapest != "" && v.worldAxes == nil {
+		x = v.byName[v.Cheapest]
+	}
 	text := "To follow the worst run"
 	if x.Exact {
 		text = "To follow the run"

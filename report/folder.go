@@ -77,6 +77,7 @@ func foreign(path, mark string) bool {
 // study must have kept its runs and timelines. Until all are complete, none
 // replaces what was there.
 func (f *Folder) Write(ctx context.Context, results *study.Results) error {
+	results = shareable(results)
 	pictures, err := drawPictures(ctx, results, f.freeChartName)
 	if err != nil {
 		return err
@@ -86,9 +87,9 @@ func (f *Folder) Write(ctx context.Context, results *study.Results) error {
 	}
 	writers := map[string]func(io.Writer) error{
 		"index.html":   func(w io.Writer) error { return writePage(w, results, pictures) },
-		"summary.md":   func(w io.Writer) error { return Markdown(w, results) },
-		"results.json": func(w io.Writer) error { return Save(w, results) },
-		"runs.csv":     func(w io.Writer) error { return CSV(w, results) },
+		"summary.md":   func(w io.Writer) error { return writeMarkdown(w, results) },
+		"results.json": func(w io.Writer) error { return save(w, results) },
+		"runs.csv":     func(w io.Writer) error { return writeCSV(w, results) },
 	}
 	for _, p := range slices.Concat(pictures...) {
 		writers[filepath.Join(chartsFolder, p.file+".svg")] = contents(p.svg)

@@ -36,7 +36,7 @@ func writePage(w io.Writer, results *study.Results, pictures [][]*picture) error
 	data := struct {
 		*outline
 		Pages []pageSection
-	}{outline: newOutline(results, pageRows, portable)}
+	}{outline: newOutline(results, pageRows)}
 	for i, s := range data.Sections {
 		p := pageSection{section: s, Scenario: s.view.Source.Text}
 		for _, picture := range pictures[i] {

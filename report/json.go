@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"iter"
 	"math"
 	"strconv"
 
@@ -14,26 +15,18 @@ import (
 // JSON writes results for scripts. It leaves out where the scenarios came from
 // and the timelines, so that the same input always gives the same bytes.
 func JSON(w io.Writer, results *study.Results) error {
-	return writeJSON(w, edited(results, func(s *study.Scenario) {
-		variants := make([]*study.Variant, len(s.Variants))
-		for i, v := range s.Variants {
-			variants[i] = new(*v)
-			variants[i].Timelines = nil
+	shared := shareable(results)
+	for _, s := range shared.Scenarios {
+		s.Source = nil
+		for _, v := range s.Variants {
+			v.Timelines = nil
 		}
-		s.Source, s.Variants = nil, variants
-	}))
+	}
+	return writeJSON(w, shared)
 }
 
-// edited returns results with a changed copy of each scenario.
-func edited(results *study.Results, edit func(*study.Scenario)) *study.Results {
-	copied := &study.Results{Format: results.Format, Version: results.Version}
-	for _, s := range results.Scenarios {
-		s = new(*s)
-		edit(s)
-		copied.Scenarios = append(copied.Scenarios, s)
-	}
-	return copied
-}
+// listingFormat is the version of the JSON of check, examples and explain.
+const listingFormat = 1
 
 func writeJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
@@ -44,13 +37,10 @@ func writeJSON(w io.Writer, value any) error {
 
 const savedMark = `{"made_by":"zonesim",`
 
-// Save writes all of results, for [Open] to read. The values of the runs come
+// save writes all of results, for [Open] to read. The values of the runs come
 // last, and are written as they go, since there can be gigabytes of them.
-func Save(w io.Writer, results *study.Results) error {
-	head, err := json.Marshal(edited(results, func(s *study.Scenario) {
-		s.Source = new(*s.Source)
-		s.Source.Path = portable(s.Source.Path)
-	}))
+func save(w io.Writer, results *study.Results) error {
+	head, err := json.Marshal(results)
 	if err != nil {
 		return err
 	}
@@ -61,7 +51,7 @@ func Save(w io.Writer, results *study.Results) error {
 	for _, s := range results.Scenarios {
 		for _, v := range s.Variants {
 			_, _ = out.WriteString(separator)
-			if err := saveColumns(out, &v.Values); err != nil {
+			if err := saveColumns(out, v); err != nil {
 				return err
 			}
 			separator = ",\n"
@@ -71,14 +61,26 @@ func Save(w io.Writer, results *study.Results) error {
 	return out.Flush()
 }
 
-func saveColumns(out *bufio.Writer, columns *study.Columns) error {
+// columnsOf yields all that a variant has for each run, by the name that files give it.
+func columnsOf(v *study.Variant) iter.Seq2[string, *[]float64] {
+	return func(yield func(string, *[]float64) bool) {
+		for id := range metric.Count {
+			if !yield(id.String(), &v.Values[id]) {
+				return
+			}
+		}
+		yield("weight", &v.Weights)
+	}
+}
+
+func saveColumns(out *bufio.Writer, v *study.Variant) error {
 	opening := "{"
-	for id, column := range columns {
-		if column == nil {
+	for name, column := range columnsOf(v) {
+		if *column == nil {
 			continue
 		}
-		_, _ = out.WriteString(opening + `"` + metric.ID(id).String() + `":[`)
-		for run, value := range column {
+		_, _ = out.WriteString(opening + `"` + name + `":[`)
+		for run, value := range *column {
 			text := out.AvailableBuffer()
 			if run > 0 {
 				text = append(text, ',')

@@ -16,8 +16,10 @@ const (
 )
 
 // Markdown writes results to paste into a pull request or a wiki.
-func Markdown(w io.Writer, results *study.Results) error {
-	o, m := newOutline(results, pageRows, portable), &markdown{}
+func Markdown(w io.Writer, results *study.Results) error { return writeMarkdown(w, shareable(results)) }
+
+func writeMarkdown(w io.Writer, results *study.Results) error {
+	o, m := newOutline(results, pageRows), &markdown{}
 	m.WriteString(markdownMark)
 	if o.Overview != nil {
 		m.block("**%s**", o.Summary)
@@ -27,6 +29,9 @@ func Markdown(w io.Writer, results *study.Results) error {
 		m.block("## %s", s.Title)
 		m.block("%s", s.Question)
 		m.block("**%s**", s.Answer)
+		for _, warning := range s.Warnings {
+			m.block("> %s", warning)
+		}
 		m.block("%s", strings.Join(s.Setup, " "))
 		for _, t := range s.Tables() {
 			m.table(t)

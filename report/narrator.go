@@ -51,6 +51,8 @@ func (n narrator) line(e sim.Entry) logLine {
 		}
 	case sim.VMFailed:
 		l.Kind, l.Text, l.Fleet = "vm-failure", what.Failure.Name+": a VM"+n.inZone(what.Zone)+" turns unhealthy", nil
+	case sim.LogFull:
+		l.Kind, l.Text = "limit", fmt.Sprintf("the log ends here, at its limit of %s entries; the figures cover the whole run", phrase.Number(sim.MaxLog))
 	case sim.Scripted:
 		l.Kind, l.Text = "event", n.scripted(&what)
 	}
@@ -263,8 +265,22 @@ func (n narrator) scripted(s *sim.Scripted) string {
 		return text
 	case e.Verb == scenarios.Attach:
 		return text + " is refused: the zone is down, not eligible, or one too many"
-	case e.Verb == scenarios.Start:
-		return fmt.Sprintf("%s; only %d were inactive and could start in their zone", text, s.Affected)
+	case s.Picked < e.N:
+		text += fmt.Sprintf("; it applies to only %d", s.Picked)
 	}
-	return fmt.Sprintf("%s; there were only %d that it applies to", text, s.Affected)
+	if s.Affected < s.Picked {
+		text += fmt.Sprintf("; %d could not start, as %s", s.Picked-s.Affected, n.whyUnstarted(s))
+	}
+	return text
+}
+
+func (n narrator) whyUnstarted(s *sim.Scripted) string {
+	var reasons []string
+	if down := s.Unstarted & s.Outage; down != 0 {
+		reasons = append(reasons, n.zonesThat(down, "is", "are")+" down")
+	}
+	if full := s.Unstarted &^ s.Outage; full != 0 {
+		reasons = append(reasons, n.zonesThat(full, "has", "have")+" no room")
+	}
+	return phrase.List(reasons)
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,21 +22,18 @@ import (
 
 var errNoRuns = errors.New("the results lack the values of their runs")
 
-// Open reads what [Save] wrote. The name is for messages.
+// Open reads the results.json of a [Folder], of this format or an earlier one. The name is for messages.
 func Open(r io.Reader, name string) (*study.Results, error) {
 	refuse := func(help, format string, args ...any) error {
 		return scenarios.Problems{{File: name, Message: fmt.Sprintf(format, args...), Help: help}}
 	}
 	const use = "use the results.json that --out DIR writes"
-	var saved struct {
-		study.Results
-		RunValues []map[string]column `json:"run_values"`
-	}
-	err := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop))).Decode(&saved)
+	var saved savedFile
+	err := saved.read(json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop))))
 	switch {
 	case saved.Format > study.Format:
 		return nil, refuse("upgrade zonesim", "these results have format %d, and this zonesim reads up to %d", saved.Format, study.Format)
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return nil, refuse("copy it again, or run the study again", "the file is cut short")
 	case err != nil:
 		return nil, refuse(use, "these are not zonesim's results: %v", err)
@@ -49,15 +47,85 @@ func Open(r io.Reader, name string) (*study.Results, error) {
 			return nil, refuse(use+", unedited", "the results are incomplete")
 		}
 		for _, v := range s.Variants {
-			for id := range metric.Count {
-				if v.Values[id] = saved.RunValues[0][id.String()]; len(v.Values[id]) != s.Runs && (v.Values[id] != nil || id == metric.Requested) {
-					return nil, refuse(use+", unedited", "%s does not have a value for each run", id)
+			for name, values := range columnsOf(v) {
+				needed := values == &v.Values[metric.Requested] || values == &v.Weights && v.Weighted
+				if *values = saved.RunValues[0][name]; len(*values) != s.Runs && (*values != nil || needed) {
+					return nil, refuse(use+", unedited", "%s does not have a value for each run", name)
 				}
 			}
 			saved.RunValues = saved.RunValues[1:]
 		}
 	}
+	saved.Upgrade()
+	if slices.ContainsFunc(saved.Scenarios, lacksDesigns) {
+		return nil, refuse(use+", unedited", "the results are incomplete")
+	}
 	return &saved.Results, nil
+}
+
+type savedFile struct {
+	study.Results
+	RunValues []map[string]column
+}
+
+// read takes the values of the runs a column at a time, since a decoder buffers each value whole.
+func (s *savedFile) read(d *json.Decoder) error {
+	readVariant := func() error {
+		columns := map[string]column{}
+		s.RunValues = append(s.RunValues, columns)
+		return eachMember(d, func(name string) error {
+			var values column
+			err := d.Decode(&values)
+			columns[name] = values
+			return err
+		})
+	}
+	fields := map[string]any{"format": &s.Format, "version": &s.Version, "scenarios": &s.Scenarios}
+	return eachMember(d, func(name string) error {
+		if name == "run_values" {
+			return eachItem(d, '[', readVariant)
+		}
+		return d.Decode(cmp.Or[any](fields[name], new(json.RawMessage)))
+	})
+}
+
+// eachItem calls read for each item of the array or object that comes next.
+func eachItem(d *json.Decoder, opening json.Delim, read func() error) error {
+	token, err := d.Token()
+	if err == nil && token != opening {
+		return fmt.Errorf("expected %v, found %.40v", opening, token)
+	}
+	for err == nil && d.More() {
+		err = read()
+	}
+	if err == nil {
+		_, err = d.Token()
+	}
+	return err
+}
+
+func eachMember(d *json.Decoder, read func(name string) error) error {
+	return eachItem(d, '{', func() error {
+		name, err := d.Token()
+		if err != nil {
+			return err
+		}
+		return read(fmt.Sprint(name))
+	})
+}
+
+// lacksDesigns reports whether s has none, or one that names a variant that s lacks.
+func lacksDesigns(s *study.Scenario) bool {
+	known := map[string]bool{}
+	for _, v := range s.Variants {
+		known[v.Name] = true
+	}
+	unknown := func(names []string) bool {
+		return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !known[name] })
+	}
+	return len(s.Designs) == 0 || slices.ContainsFunc(s.Designs, func(d *study.Design) bool {
+		return d == nil || unknown(d.Variants) || slices.ContainsFunc(d.Contrasts, func(c study.Contrast) bool { return unknown(c.In) })
+	})
 }
 
 // whole reports whether s has all that a report relies on.
@@ -86,6 +154,7 @@ func wholeTimelines(t *study.Timelines) bool {
 type column []float64
 
 func (c *column) UnmarshalJSON(data []byte) error {
+	*c = make(column, 0, bytes.Count(data, []byte(","))+1)
 	for item := range bytes.SplitSeq(bytes.Trim(data, "[]"), []byte(",")) {
 		value, text := math.NaN(), string(bytes.TrimSpace(item))
 		if text != "null" {

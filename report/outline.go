@@ -21,9 +21,10 @@ type outline struct {
 // A section is the report on one scenario. A table that has nothing to show is nil.
 type section struct {
 	Title, Question string
-	// Setup says what was run, and Answer what came of it in one sentence.
-	Setup  []string
-	Answer string
+	// Setup says what was run, and Answer what came of it.
+	Setup    []string
+	Answer   string
+	Warnings []string
 
 	Results, Differences, Expectations, Failures, Assumptions *table
 
@@ -65,9 +66,8 @@ func (s *section) Tables() []*table {
 	return slices.DeleteFunc([]*table{s.Results, s.Differences, s.Expectations, s.Failures}, func(t *table) bool { return t == nil })
 }
 
-// newOutline words results. Tables are cut after maxRows variants, and show
-// gives the form in which a scenario's path appears in commands.
-func newOutline(results *study.Results, maxRows int, show func(path string) string) *outline {
+// newOutline words results. Tables are cut after maxRows variants.
+func newOutline(results *study.Results, maxRows int) *outline {
 	o := &outline{Version: results.Version}
 	titles := map[string]int{}
 	for _, s := range results.Scenarios {
@@ -76,12 +76,12 @@ func newOutline(results *study.Results, maxRows int, show func(path string) stri
 	for _, s := range results.Scenarios {
 		title := s.Name
 		if titles[title] > 1 {
-			title += " (" + show(s.Source.Path) + ")"
+			title += " (" + s.Source.Path + ")"
 		}
 		v := newView(s, maxRows)
-		commands := commandsFor(s, show)
+		commands := commandsFor(s)
 		o.Sections = append(o.Sections, &section{
-			Title: title, Question: s.Description, Setup: append([]string{v.setup()}, s.Changes...), Answer: v.answer() + v.caveat(),
+			Title: title, Question: s.Description, Setup: append([]string{v.setup()}, s.Changes...), Answer: v.answer(), Warnings: v.warnings(),
 			Results: v.results(), Differences: v.differences(), Expectations: v.expectations(), Failures: v.failures(),
 			Assumptions: v.assumptions(), Findings: v.findings(commands), Checked: v.checked(),
 			Command: commands.study(), view: v,
@@ -104,7 +104,22 @@ func (v *view) setup() string {
 	case len(v.Variants) > 1:
 		text += ", all meeting the same luck"
 	}
-	return fmt.Sprintf("%s; seed %d. ± and [ ] give 95%% intervals.", text, v.Seed)
+	text = fmt.Sprintf("%s; seed %d. ± and [ ] give 95%% intervals.", text, v.Seed)
+	if v.any(func(x *study.Variant) bool { return x.Weighted }) {
+		text += " Rare failures are forced into half of the runs, and every figure is weighted to undo that."
+	}
+	return text
+}
+
+func (v *view) warnings() (sentences []string) {
+	const most = 20
+	for _, warning := range v.Warnings[:min(len(v.Warnings), most)] {
+		sentences = append(sentences, "Warning: "+warning+".")
+	}
+	if left := len(v.Warnings) - most; left > 0 {
+		sentences = append(sentences, fmt.Sprintf("The JSON has %s.", phrase.Count(left, "more warning")))
+	}
+	return sentences
 }
 
 func (o *outline) overview() {
@@ -113,7 +128,7 @@ func (o *outline) overview() {
 	for _, section := range o.Sections {
 		v := section.view
 		verdict := cell{Text: "none"}
-		if v.hasExpectations() {
+		if v.hasExpectations() || v.Unguarded {
 			gates++
 			if verdict = (cell{Verdict: study.Pass}); !v.Passed() {
 				unmet, verdict.Verdict = append(unmet, section.Title), v.worstVerdict()

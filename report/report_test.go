@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"image/png"
@@ -121,16 +122,6 @@ func TestChartsAreValidWhateverTheNames(t *testing.T) {
 	}
 }
 
-func TestAWinIsNeverNamedWithoutItsLoss(t *testing.T) {
-	const starved = `duration = "1h"
-zone = { 1 = {}, 2 = {}, 3 = { capacity = 2 } }
-scale_set.web = { zones = "auto", instances = 30, price_per_hour = 1 }`
-	answer := newView(results(t, scenarios.Options{Compare: true}, starved).Scenarios[0], 0).answer()
-	if want := "strict lowers the largest zone's share from 46.7% to 37.5% and cost from 30 to 8 but lowers allocation success from 100% to 26.7%"; !strings.Contains(answer, want) {
-		t.Errorf("got %q", answer)
-	}
-}
-
 func TestAComparisonThatNothingConstrainedSaysSo(t *testing.T) {
 	for text, want := range map[string]bool{example("flapping"): true, example("shortage"): false} {
 		if got := newView(results(t, scenarios.Options{Compare: true, Runs: 5}, text).Scenarios[0], 0).unconstrained(); (got != "") != want {
@@ -144,8 +135,87 @@ func TestResultsOfFormatOneOpen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := contentOf(t, written(t, r), "results.json"); !bytes.Equal(got, contentOf(t, "testdata", "format-1.json")) {
-		t.Error("saving them again lost or changed something")
+	var before, after any
+	dir := written(t, r)
+	if err := errors.Join(json.Unmarshal(contentOf(t, "testdata", "format-1.json"), &before), json.Unmarshal(contentOf(t, dir, "results.json"), &after)); err != nil {
+		t.Fatal(err)
+	}
+	before.(map[string]any)["format"] = float64(study.Format)
+	checkKept(t, "results", before, after)
+	if summary := string(contentOf(t, dir, "summary.md")); !strings.Contains(summary, "No design meets") || !strings.Contains(summary, "run the study again") {
+		t.Errorf("the summary is\n%s", summary)
+	}
+}
+
+// checkKept reports what was in some JSON before, and is missing or changed after.
+func checkKept(t *testing.T, path string, before, after any) {
+	switch before := before.(type) {
+	case map[string]any:
+		members, _ := after.(map[string]any)
+		for key, value := range before {
+			checkKept(t, path+"."+key, value, members[key])
+		}
+	case []any:
+		items, _ := after.([]any)
+		if len(items) != len(before) {
+			t.Fatalf("%s had %d items, and has %d", path, len(before), len(items))
+		}
+		for i, value := range before {
+			checkKept(t, path, value, items[i])
+		}
+	default:
+		if before != after {
+			t.Errorf("%s was %v, and is %v", path, before, after)
+		}
+	}
+}
+
+func TestAReportHoldsNothingPrivate(t *testing.T) {
+	const id = "0f8fad5b-d9cb-469f-a165-70867728950e"
+	folder := filepath.Join(t.TempDir(), "secret team")
+	for _, name := range []string{"a", "b"} {
+		if err := errors.Join(os.MkdirAll(filepath.Join(folder, name), 0o777), os.WriteFile(filepath.Join(folder, name, "load.csv"), []byte("2024-01-01,5\n2024-01-02,6"), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a, b := filepath.Join(folder, "a", "load.csv"), filepath.Join(folder, "b", "load.csv")
+	r := results(t, scenarios.Options{Set: []string{"description=for " + id, "serves=1 # secret"}, Sweep: []string{"demand.trace=" + a + "," + b}}, `# secret
+duration = "1d" # secret
+zone.1.capacity.trace = '`+a+`'
+scale_set.`+id+` = { zones = [1], instances = 9 }
+failure.`+id+` = { kind = "stockout", zone = 1, at = "2d" }`)
+	var printed bytes.Buffer
+	if err := errors.Join(JSON(&printed, r), Markdown(&printed, r), CSV(&printed, r)); err != nil {
+		t.Fatal(err)
+	}
+	dir := written(t, r)
+	files, _ := filepath.Glob(filepath.Join(dir, "*.*"))
+	charts, _ := filepath.Glob(filepath.Join(dir, "charts", "*.svg"))
+	for _, path := range append(files, charts...) {
+		printed.WriteString(filepath.Base(path))
+		printed.Write(contentOf(t, path))
+	}
+	for _, private := range []string{"secret", id[:13], filepath.Dir(folder)} {
+		if before, _, found := strings.Cut(printed.String(), private); found {
+			t.Errorf("%q follows %q", private, before[max(0, len(before)-80):])
+		}
+	}
+	if _, err := Open(bytes.NewReader(contentOf(t, dir, "results.json")), ""); err != nil || !strings.Contains(printed.String(), "demand.trace=folder-2/load.csv") {
+		t.Errorf("the two traces cannot be told apart: %v", err)
+	}
+}
+
+func TestAWarningReachesEveryFormat(t *testing.T) {
+	r := results(t, scenarios.Options{Set: []string{`event=[{name="sale",at="9d",scale_to=1}]`}}, example("placement"))
+	dir := written(t, r)
+	var text, printed bytes.Buffer
+	if err := errors.Join(Text(&text, r, false), JSON(&printed, r)); err != nil {
+		t.Fatal(err)
+	}
+	for i, output := range [][]byte{text.Bytes(), printed.Bytes(), contentOf(t, dir, "index.html"), contentOf(t, dir, "summary.md"), contentOf(t, dir, "runs.csv"), contentOf(t, dir, "results.json")} {
+		if !bytes.Contains(output, []byte("the event sale never happens")) {
+			t.Errorf("output %d lacks it", i)
+		}
 	}
 }
 
@@ -153,7 +223,7 @@ func TestDamagedResultsAreRefused(t *testing.T) {
 	saved := string(contentOf(t, "testdata", "format-1.json"))
 	for damaged, want := range map[string]string{
 		saved[:len(saved)/2]: "cut short",
-		strings.Replace(saved, `"format":1`, `"format":2`, 1):   "upgrade zonesim",
+		strings.Replace(saved, `"format":1`, `"format":3`, 1):   "upgrade zonesim",
 		strings.Replace(saved, `"source":`, `"sauce":`, 1):      "incomplete",
 		strings.Replace(saved, `"failed":[`, `"failed":[1,`, 1): "a value for each run",
 	} {

@@ -56,6 +56,11 @@ func estimate(text string, style phrase.Style, i study.Interval) cell {
 	return cell{Text: text, Bounds: style.Bounds(i)}
 }
 
+// joined puts sentences together, of which any may be empty.
+func joined(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
 func roughNote(runsNeeded int) string {
 	if runsNeeded == 0 {
 		return ""
@@ -63,17 +68,28 @@ func roughNote(runsNeeded int) string {
 	return fmt.Sprintf("%s is rough: about %s would settle it.", roughMark, phrase.Count(runsNeeded, "run"))
 }
 
+// flawlessNote stands in for the intervals of all flawless figures.
+func (v *view) flawlessNote() string {
+	return fmt.Sprintf("A bare 100%% or 0 means that no run showed a loss. Up to %s of runs still could.", percentText(min(1, metric.UnseenRuns/float64(v.Runs))))
+}
+
 func (v *view) results() *table {
 	var lines []line
-	runsNeeded := 0
+	runsNeeded, flawless := 0, ""
 	for _, id := range v.metrics() {
 		l, style := line{label: metric.Table[id].Label}, phrase.StyleOver(id, v.shown...)
 		for _, variant := range v.shown {
 			c := absent
 			if s, ok := variant.Metric(id); ok {
-				// One value close to 100% should not force its digits on all the others.
+				if phrase.IsFlawless(id, s.Interval) {
+					flawless = v.flawlessNote()
+				}
+				s.Interval = phrase.Shown(id, s.Interval)
+				// One value close to 100%, or to 0, should not force its digits on all the others.
 				own := style
-				own.Decimals = min(style.Decimals, phrase.StyleFor(id, s.Interval).Decimals+1)
+				if style.Unit == metric.Share || s.Mean >= 10 {
+					own.Decimals = min(style.Decimals, phrase.StyleFor(id, s.Interval).Decimals)
+				}
 				c, runsNeeded = estimate(own.Value(s.Mean), own, s.Interval), max(runsNeeded, s.RunsNeeded)
 			}
 			l.cells = append(l.cells, c)
@@ -84,9 +100,9 @@ func (v *view) results() *table {
 	if t == nil {
 		return nil
 	}
-	t.Note = strings.TrimSpace(phrase.LabelNote(v.Scenario) + " " + roughNote(runsNeeded))
+	t.Note = joined(phrase.LabelNote(v.Scenario), flawless, roughNote(runsNeeded))
 	if left := len(v.Variants) - len(v.shown); left > 0 {
-		t.Note = strings.TrimSpace(fmt.Sprintf("%s Not shown: %s, which --format json has.", t.Note, phrase.Count(left, "more variant")))
+		t.Note = joined(t.Note, fmt.Sprintf("Not shown: %s, which --format json has.", phrase.Count(left, "more variant")))
 	}
 	return t
 }
@@ -100,7 +116,7 @@ func (v *view) differences() *table {
 		baselines[c.Baseline] = true
 	}
 	others := slices.DeleteFunc(slices.Clone(v.shown), func(x *study.Variant) bool { return baselines[x.Name] })
-	ids := v.measured(append(slices.Clone(headline), metric.Cost)...)
+	ids := v.measured(slices.Concat(headline, v.contrasted(), []metric.ID{metric.Cost})...)
 	if v.wide() {
 		ids = v.metrics()
 	}
@@ -141,28 +157,63 @@ func differenceCell(c *study.Comparison, id metric.ID) cell {
 
 func (v *view) expectations() *table {
 	var lines []line
+	var reasons []string
 	runsNeeded := 0
 	for i, variant := range v.shown {
 		for _, e := range variant.Expectations {
 			label := e.Metric + " " + e.Bound
 			at := slices.IndexFunc(lines, func(l line) bool { return l.label == label })
 			if at < 0 {
-				at, lines = len(lines), append(lines, line{label, slices.Repeat([]cell{absent}, len(v.shown))})
+				at = len(lines)
+				lines = append(lines, line{label, slices.Repeat([]cell{absent}, len(v.shown))}, line{"runs that miss it", slices.Repeat([]cell{absent}, len(v.shown))})
 			}
-			c := cell{Text: "not measured"}
-			if id, _ := metric.Named(e.Metric); e.Found != nil {
-				style := phrase.StyleFor(id, *e.Found, study.Interval{Mean: e.Limit})
-				c, runsNeeded = estimate(style.Value(e.Found.Mean), style, *e.Found), max(runsNeeded, e.Found.RunsNeeded)
+			lines[at].cells[i], lines[at+1].cells[i] = expectationCells(&e)
+			if e.Found != nil {
+				runsNeeded = max(runsNeeded, e.Found.RunsNeeded)
 			}
-			c.Verdict = e.Verdict
-			lines[at].cells[i] = c
+			if reason := v.reasonFor(&e, variant); reason != "" && !slices.Contains(reasons, reason) {
+				reasons = append(reasons, reason)
+			}
 		}
 	}
+	lines = slices.DeleteFunc(lines, func(l line) bool {
+		return !slices.ContainsFunc(l.cells, func(c cell) bool { return c != absent })
+	})
 	t := v.tabulate("Expectations", v.shown, lines)
 	if t != nil {
-		t.Note = roughNote(runsNeeded)
+		t.Note = joined(append(reasons, roughNote(runsNeeded))...)
 	}
 	return t
+}
+
+// expectationCells returns what was found, and the share of runs that miss the bound if runs can differ.
+func expectationCells(e *study.Expectation) (found, missed cell) {
+	found, missed = cell{Text: "not measured"}, absent
+	if id, _ := metric.Named(e.Metric); e.Found != nil {
+		shown := phrase.Shown(id, *e.Found)
+		style := phrase.StyleFor(id, shown, study.Interval{Mean: e.Limit})
+		found = estimate(style.Value(shown.Mean), style, shown)
+	}
+	if m := e.Missed; m != nil && m.Low != m.High {
+		shown := phrase.Shown(anyShare, *m)
+		style := phrase.StyleFor(anyShare, shown)
+		missed = estimate(style.Value(shown.Mean), style, shown)
+	}
+	found.Verdict = e.Verdict
+	return found, missed
+}
+
+// anyShare stands for a share that is better low, and is not itself a metric.
+const anyShare = metric.LargestZoneShare
+
+func (v *view) reasonFor(e *study.Expectation, x *study.Variant) string {
+	switch {
+	case e.Reason == "":
+		return ""
+	case e.Verdict == study.Pass:
+		return v.in(x, fmt.Sprintf("%s passes because %s.", e.Metric, e.Reason))
+	}
+	return fmt.Sprintf("Unresolved for %s: %s.", e.Metric, e.Reason)
 }
 
 func (v *view) failures() *table {

@@ -19,7 +19,7 @@ const (
 
 // Text writes results for a terminal 100 columns wide.
 func Text(w io.Writer, results *study.Results, colour bool) error {
-	o, t := newOutline(results, terminalRows, asTyped), &terminal{colour: colour}
+	o, t := newOutline(results, terminalRows), &terminal{colour: colour}
 	for i, s := range o.Sections {
 		if i > 0 {
 			t.WriteString("\n" + strings.Repeat("─", terminalWidth) + "\n\n")
@@ -64,6 +64,9 @@ func (t *terminal) section(s *section) {
 		t.paragraph("- ", sentence)
 	}
 	t.WriteString("\n")
+	for _, warning := range s.Warnings {
+		t.paragraph("", warning, color.FgYellow)
+	}
 	t.paragraph("", s.Answer, color.Bold)
 }
 

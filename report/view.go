@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/phrase"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/study"
@@ -11,22 +12,29 @@ import (
 // headline lists the metrics that answer the main question.
 var headline = []metric.ID{metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare, metric.SkewMean}
 
-// manyReversals is how many in a run are worth a mention.
-const manyReversals = 10
-
 // A view looks things up in one scenario's result.
 type view struct {
 	*study.Scenario
 	// shown is the variants that tables list.
-	shown       []*study.Variant
+	shown  []*study.Variant
+	byName map[string]*study.Variant
+	// worldAxes lists the axes of the sweep that are not choices.
+	worldAxes   []int
 	comparisons map[[2]string]*study.Comparison // by variant and metric
 }
 
 func newView(s *study.Scenario, maxRows int) *view {
-	v := &view{Scenario: s, comparisons: map[[2]string]*study.Comparison{}}
-	for i, variant := range s.Variants {
-		if i < maxRows || variant.Name == s.Cheapest {
-			v.shown = append(v.shown, variant)
+	v := &view{Scenario: s, byName: map[string]*study.Variant{}, comparisons: map[[2]string]*study.Comparison{}}
+	for _, variant := range s.Variants {
+		v.byName[variant.Name] = variant
+	}
+	v.shown = slices.Clone(s.Variants[:min(len(s.Variants), maxRows)])
+	if chosen := v.byName[s.Reference().Variants[0]]; !slices.Contains(v.shown, chosen) {
+		v.shown = append(v.shown, chosen)
+	}
+	for a, isChoice := range s.Choices() {
+		if !isChoice {
+			v.worldAxes = append(v.worldAxes, a)
 		}
 	}
 	for i, c := range s.Comparisons {
@@ -45,7 +53,7 @@ func (v *view) any(test func(*study.Variant) bool) bool { return slices.Contains
 func (v *view) names(test func(*study.Variant) bool) (names []string) {
 	for _, variant := range v.Variants {
 		if test(variant) {
-			names = append(names, variant.Name)
+			names = append(names, v.quoted(variant.Name))
 		}
 	}
 	return names
@@ -57,13 +65,12 @@ func (v *view) hasExpectations() bool {
 
 // worstVerdict returns that of a scenario that did not pass.
 func (v *view) worstVerdict() study.Verdict {
-	with := func(verdict study.Verdict) bool {
-		return v.any(func(x *study.Variant) bool { return x.Verdict() == verdict })
+	for _, base := range v.Unmet() {
+		if !slices.ContainsFunc(v.Designs, func(d *study.Design) bool { return d.Base == base && d.Verdict != study.Fail }) {
+			return study.Fail
+		}
 	}
-	if !with(study.Fail) || v.Sweep != nil && with(study.Unresolved) {
-		return study.Unresolved
-	}
-	return study.Fail
+	return study.Unresolved
 }
 
 // mean returns a metric's mean in a variant, or 0 if it was not measured.
@@ -125,22 +132,36 @@ func (v *view) wide() bool { return v.Sweep != nil || len(v.Variants) > 6 }
 
 // metrics returns those worth a place in the table of results.
 func (v *view) metrics() []metric.ID {
-	if v.wide() {
-		if v.Sweep != nil && v.hasExpectations() {
-			return v.measured(metric.AllocationSuccess, metric.DemandServed, v.PriceMetric())
-		}
-		return v.measured(metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare)
-	}
 	ids := []metric.ID{metric.AllocationSuccess, metric.DemandServed}
 	when := func(condition bool, more ...metric.ID) {
 		if condition {
 			ids = append(ids, more...)
 		}
 	}
+	switch {
+	case v.Sweep != nil && v.hasExpectations():
+		return v.measured(append(ids, v.PriceMetric())...)
+	case v.wide():
+		when(true, metric.LargestZoneShare)
+		return v.measured(append(ids, v.contrasted()...)...)
+	}
 	when(v.peak(metric.HoursOverloaded) > 0, metric.DemandServedMin, metric.LongestOverload)
 	when(v.measured(metric.DemandServed) == nil && v.peak(metric.HoursBelowTarget) > 0, metric.HoursBelowTarget)
 	when(true, metric.LargestZoneShare, metric.SkewMean, metric.TimeBalanced)
 	when(v.any(func(x *study.Variant) bool { return x.Rebalance }), metric.Rebalances)
-	when(v.peak(metric.ScaleReversals) >= manyReversals, metric.ScaleReversals)
-	return v.measured(append(ids, metric.Cost, metric.VCPUsPeak)...)
+	when(v.peak(metric.ScaleReversals) >= float64(v.Duration)/float64(engine.Day), metric.ScaleReversals)
+	return v.measured(slices.Concat(ids, v.contrasted(), []metric.ID{metric.Cost, metric.VCPUsPeak})...)
+}
+
+// contrasted returns the metrics in which some design differs enough to matter.
+func (v *view) contrasted() (ids []metric.ID) {
+	for _, d := range v.Designs {
+		for _, c := range d.Contrasts {
+			if id, _ := metric.Named(c.Metric); c.Matters && !slices.Contains(ids, id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }

@@ -41,15 +41,22 @@ func (d date) in(loc *time.Location) time.Time {
 	return d.In(loc)
 }
 
-var dateKind = leaf("date", object{"type": "string"}, func(r *reader, n *node) date {
+func parseDate(n *node) (d date, ok bool) {
 	written := strings.Replace(n.label(), " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
 		if t, err := time.Parse(layout, written); err == nil {
-			return date{t, layout != time.RFC3339}
+			return date{t, layout != time.RFC3339}, true
 		}
 	}
-	r.expected(n, "a date", "2024-03-01 or 2024-03-01T08:00:00")
-	return date{}
+	return d, false
+}
+
+var dateKind = leaf("date", object{"type": "string"}, func(r *reader, n *node) date {
+	d, ok := parseDate(n)
+	if !ok {
+		r.expected(n, "a date", "2024-03-01 or 2024-03-01T08:00:00")
+	}
+	return d
 })
 
 var timeOfDay = leaf("time of day", object{"type": "string", "pattern": `^[0-9]{1,2}:[0-9]{2}`}, func(r *reader, n *node) engine.Seconds {

@@ -7,11 +7,8 @@ import (
 	"strings"
 )
 
-const (
-	defaultRuns = 1000
-	// defaultVariant names the one variant of a scenario that lists none.
-	defaultVariant = "base"
-)
+// defaultVariant names the one variant of a scenario that lists none.
+const defaultVariant = "base"
 
 // A layout is a scenario's tree with all that is to be merged into it.
 type layout struct {
@@ -104,10 +101,9 @@ func (l *loader) expand(root *node) (*Scenario, error) {
 	s.Name, s.Description, s.Changes = cmp.Or(first.name, l.source.title()), first.description, l.changes
 	s.Source, s.Seed, s.Runs = *l.source, *cmp.Or(l.options.Seed, &first.seed), cmp.Or(l.options.Runs, first.runs)
 	if s.Runs == 0 {
-		if s.Runs = 1; slices.ContainsFunc(s.Variants, (*Variant).Random) {
-			s.Runs = defaultRuns
-		}
+		s.Runs = s.enoughRuns()
 	}
+	s.HadExpectations = len(root.get("expect").keys()) > 0 || slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Expect != nil })
 	if err := s.selectVariants(); err != nil {
 		return nil, err
 	}
@@ -157,14 +153,5 @@ func (s *Scenario) selectVariants() error {
 	s.Variants = slices.DeleteFunc(s.Variants, func(v *Variant) bool {
 		return !slices.Contains(wanted, v.Base) && !slices.Contains(wanted, v.Name)
 	})
-	return nil
-}
-
-// CheckSize refuses a study of s, with so many variants, that is past MaxRuns.
-func (s *Scenario) CheckSize(variants int) error {
-	if s.Runs < 1 || s.Runs > MaxRuns/variants {
-		return Problems{{File: s.Source.Path, Help: fmt.Sprintf("use --runs from 1 to %d", MaxRuns/variants),
-			Message: fmt.Sprintf("%d runs of %d variants are outside the limit of 1 to 20 million runs in all", s.Runs, variants)}}
-	}
 	return nil
 }

@@ -1,6 +1,10 @@
 package scenarios
 
-import "github.com/zonesim/zonesim/engine"
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+)
 
 // A Switch is one key of [assume].
 type Switch struct {
@@ -23,8 +27,8 @@ var Switches = []Switch{
 		"most-zones", "most-instances", func(a *engine.Assumptions) *bool { return &a.MostInstances }, placesBy(engine.Automatic, true)),
 	choice("full_zone", "Whether best-effort on fixed zones passes over a full zone, or fails in it.",
 		"skipped", "fails", func(a *engine.Assumptions) *bool { return &a.FullZoneFails }, placesBy(engine.Fixed, false)),
-	choice("failed_instances", "Whether someone deletes Failed VMs, so that they can be asked for again.",
-		"removed", "kept", func(a *engine.Assumptions) *bool { return &a.KeepFailed },
+	choice("failed_instances", "Whether Failed VMs stay and count as instances, or someone deletes them at once.",
+		"kept", "removed", func(a *engine.Assumptions) *bool { return &a.RemoveFailed },
 		func(v *Variant) bool {
 			return v.CanRunShort() || v.AnyConfig(func(c *Config) bool { return c.Policy.Mode == engine.Automatic })
 		}),
@@ -35,11 +39,14 @@ var Switches = []Switch{
 		func(v *Variant) bool {
 			return v.HasFailure(ZoneOutage) && v.AnyConfig(func(c *Config) bool { return c.Repairs.Enabled && c.Repairs.Action == engine.Replace })
 		}),
-	newSwitch(field("rebalance_cooldown", timeSpan, "60m", "How long the balancer pauses after a move.",
-		func(a *engine.Assumptions, v engine.Seconds) { a.RebalanceCooldown = v }),
-		func(a engine.Assumptions) string { return FormatTime(a.RebalanceCooldown) },
-		flipCooldown,
+	period("rebalance_cooldown", "How long the balancer pauses after a move.",
+		12*engine.Hour, engine.Hour, func(a *engine.Assumptions) *engine.Seconds { return &a.RebalanceCooldown },
 		func(v *Variant) bool { return v.AnyConfig(func(c *Config) bool { return c.Policy.Rebalance }) }),
+	period("metric_delay", "How long a metric takes to reach autoscale.",
+		engine.Minute, 4*engine.Minute, func(a *engine.Assumptions) *engine.Seconds { return &a.MetricDelay },
+		func(v *Variant) bool {
+			return v.AnyConfig(func(c *Config) bool { return slices.ContainsFunc(c.Autoscale, hasRules) })
+		}),
 }
 
 var assumeKind = tableOf("[assume]", nil, switchKeys()...)
@@ -67,20 +74,24 @@ func choice(name, doc, off, on string, flag func(*engine.Assumptions) *bool, rea
 		func(a *engine.Assumptions) { *flag(a) = !*flag(a) }, reaches)
 }
 
+// period returns a switch that takes any time. Flipping it leads from the usual
+// time to the other one, and from any other back to the usual.
+func period(name, doc string, usual, other engine.Seconds, setting func(*engine.Assumptions) *engine.Seconds, reaches func(*Variant) bool) Switch {
+	return newSwitch(field(name, timeSpan, FormatTime(usual), doc, func(a *engine.Assumptions, v engine.Seconds) { *setting(a) = v }),
+		func(a engine.Assumptions) string { return FormatTime(*setting(&a)) },
+		func(a *engine.Assumptions) {
+			if *setting(a) == usual {
+				*setting(a) = other
+			} else {
+				*setting(a) = usual
+			}
+		}, reaches)
+}
+
 func placesBy(mode engine.Mode, strict bool) func(*Variant) bool {
 	return func(v *Variant) bool {
 		return v.CanRunShort() && v.AnyConfig(func(c *Config) bool {
 			return c.Policy.Mode == mode && c.Policy.Strict == strict && c.Policy.Eligible().Len() > 1
 		})
-	}
-}
-
-// flipCooldown swaps our default for the 12 hours that Azure's preview stated.
-func flipCooldown(a *engine.Assumptions) {
-	const preview = 12 * engine.Hour
-	if a.RebalanceCooldown == preview {
-		a.RebalanceCooldown = engine.Hour
-	} else {
-		a.RebalanceCooldown = preview
 	}
 }

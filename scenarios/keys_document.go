@@ -40,7 +40,7 @@ var documentKeys = []key[document]{
 		func(d *document, v *time.Location) { d.location = v }),
 	field("start", dateKind, nil, "The date of time 0. Default: the latest first timestamp of the traces, or else Monday 2024-01-01.",
 		func(d *document, v date) { d.start = &v }),
-	field("runs", whole(1, MaxRuns), nil, "Monte Carlo runs of each variant. Default: 1000, or 1 when nothing is random.",
+	field("runs", whole(1, MaxRuns), nil, "Monte Carlo runs of each variant. Default: 1000, or up to 100000 if the bounds of `[expect]` need them, or 1 when nothing is random.",
 		func(d *document, v int) { d.runs = v }),
 	field("seed", seed, 1, "The same seed gives the same result.",
 		func(d *document, v int64) { d.seed = v }),

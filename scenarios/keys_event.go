@@ -17,8 +17,8 @@ type eventDraft struct {
 var eventKind = tableOf("an event", finishEvent,
 	field("name", text, nil, "A name, for overrides and logs.",
 		func(e *eventDraft, v string) { e.Name = v }),
-	field("at", randomTime, nil, "When it happens; with `after`, the delay. Required without `after`.",
-		func(e *eventDraft, v RandomTime) { e.At = v }),
+	field("at", raw(momentShape), nil, "When it happens; with `after`, the delay. Required without `after`.",
+		func(*eventDraft, *node) {}),
 	field("after", raw(text.shape), nil, "A failure, each start of which sets the event off.",
 		func(*eventDraft, *node) {}),
 	field("every", positiveTime, nil, "How often it repeats.",
@@ -27,9 +27,11 @@ var eventKind = tableOf("an event", finishEvent,
 		func(*eventDraft, *node) {}),
 	field("zone", zoneName, nil, "Narrows a verb that picks VMs to one zone. Required for `attach`.",
 		func(e *eventDraft, v int) { e.Zone = v }),
+	field("pick", word("oldest", "random"), "oldest", "Which VMs such a verb takes.",
+		func(e *eventDraft, v int) { e.AtRandom = v == 1 }),
 	verb(ScaleTo, instanceCount, "Sets the target."),
 	verb(ScaleBy, whole(-MaxInstances, MaxInstances), "Adds to the target, or takes from it."),
-	verb(Delete, instanceCount, "Removes VMs, oldest first, and lowers the target."),
+	verb(Delete, instanceCount, "Removes VMs, and lowers the target."),
 	verb(Stop, instanceCount, "Stops active VMs. They keep their hardware and cost."),
 	verb(Deallocate, instanceCount, "Deallocates active VMs. They give up their hardware, but not their quota."),
 	verb(Start, instanceCount, "Boots stopped and deallocated VMs. Deallocated ones need room."),
@@ -78,9 +80,16 @@ func finishEvent(r *reader, n *node, e *eventDraft) {
 	case wholeSet:
 		r.fail(zone, "remove zone: the set's policy chooses the zones", "%s acts on the whole set", e.Verb)
 	}
+	if e.AtRandom && (wholeSet || e.Verb == Attach) {
+		r.fail(n.get("pick"), "remove pick", "%s picks no VMs", e.Verb)
+	}
 	if e.update == nil {
 		return
 	}
+	e.EditsAutoscale = slices.ContainsFunc(e.update.keys(), func(key string) bool {
+		first, _, _ := strings.Cut(key, ".")
+		return first == "autoscale"
+	})
 	if e.update.table() == nil {
 		r.expected(e.update, "a table of scale set keys", `update = { zones = "auto" }`)
 		e.Verb = ""
@@ -94,7 +103,7 @@ func (r *reader) linkEvents() {
 	d := r.doc
 	for i, e := range d.events {
 		n := d.root.get("event").list()[i]
-		e.Position, e.After = n.at.step, r.failureAfter(n)
+		e.Position, e.Trigger = n.at.step, r.readTrigger(n)
 		if name := n.get("scale_set"); name != nil {
 			e.Set = lookUp(r, name, d.sets, "scale set")
 		} else if len(d.sets) > 1 {

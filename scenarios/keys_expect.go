@@ -17,6 +17,8 @@ type Expectation struct {
 	Percentile float64
 	Operator   engine.Operator
 	Limit      float64
+	// Doubt, if set, is why the scenario does not test what its author meant.
+	Doubt string
 }
 
 var expectKind = tableOf[[]Expectation]("[expect]", nil, expectKeys()...)

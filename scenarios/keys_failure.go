@@ -21,8 +21,8 @@ var failureKind = tableOf("a failure", finishFailure,
 		func(f *Failure, v int) { f.Kind = FailureKind(failureKinds[v]) }),
 	field("zone", failureZones, nil, "Where an outage or stockout strikes. `any` draws one zone; `fullest` takes the one with the most active VMs.",
 		func(f *Failure, v Failure) { f.Pick, f.Zones = v.Pick, v.Zones }),
-	field("at", randomTime, nil, "When it starts; with `after`, the delay.",
-		func(f *Failure, v RandomTime) { f.At = v }),
+	field("at", raw(momentShape), nil, "When it starts; with `after`, the delay.",
+		func(*Failure, *node) {}),
 	field("mtbf", positiveTime, nil, "The mean time between random starts, instead of `at`. For `vm-failure`, that of one VM.",
 		func(f *Failure, v engine.Seconds) { f.MTBF = v }),
 	field("after", raw(text.shape), nil, "Another failure, each start of which sets this one off.",
@@ -82,7 +82,7 @@ func finishFailure(r *reader, n *node, f *Failure) {
 func (r *reader) linkFailures() {
 	d := r.doc
 	for _, f := range d.failures {
-		f.value.Name, f.value.After = f.name, r.failureAfter(d.root.get("failure").get(f.name))
+		f.value.Name, f.value.Trigger = f.name, r.readTrigger(d.root.get("failure").get(f.name))
 		d.Failures = append(d.Failures, f.value)
 	}
 	for i := range d.Failures {
@@ -95,17 +95,4 @@ func (r *reader) linkFailures() {
 			d.Failures[i].After = NoFailure
 		}
 	}
-}
-
-// failureAfter returns the failure that the after key of table n names.
-func (r *reader) failureAfter(n *node) int {
-	name := n.get("after")
-	if name == nil {
-		return NoFailure
-	}
-	i := lookUp(r, name, r.doc.failures, "failure")
-	if i != NoFailure && r.doc.failures[i].value.Kind == VMFailure {
-		r.fail(name, "name an outage, a stockout or a bad image", "a vm-failure has no start to wait for")
-	}
-	return i
 }

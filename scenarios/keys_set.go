@@ -99,7 +99,6 @@ func finishSet(r *reader, n *node, s *setDraft) {
 	if regional := len(s.Existing) - 1; regional > 0 && s.Existing[regional] > 0 && s.Policy.Offered == 0 {
 		r.fail(n.get("instances"), "give the set a size that a zone offers", "no zone can hold the regional VMs")
 	}
-	hasRules := func(p engine.Profile) bool { return len(p.Rules) > 0 }
 	watchesCPU := func(p engine.Profile) bool {
 		return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.CPU })
 	}
@@ -112,6 +111,8 @@ func finishSet(r *reader, n *node, s *setDraft) {
 			"a cpu rule needs serves")
 	}
 }
+
+func hasRules(p engine.Profile) bool { return len(p.Rules) > 0 }
 
 // refuse reports what Azure would not accept in table n.
 func (r *reader) refuse(n *node, refusals []engine.Refusal) {

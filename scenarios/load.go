@@ -143,6 +143,13 @@ func (s *Source) readTrace(path string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
+	total := len(data)
+	for _, other := range s.Traces {
+		total += len(other)
+	}
+	if total > trace.MaxBytes {
+		return nil, fmt.Errorf("%s: together the traces are larger than the limit of %d MB", file, int(trace.MaxBytes/1e6))
+	}
 	s.Traces[path] = data
 	return data, nil
 }

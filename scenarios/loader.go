@@ -99,7 +99,7 @@ func (l *loader) parse() (*node, error) {
 }
 
 var (
-	stringsAndComments = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#[^\n]*`)
+	stringsAndComments = regexp.MustCompile(`(?s)` + tomlStrings + `|#[^\n]*`)
 	unquotedValue      = regexp.MustCompile(`([\w-]+)\s*=\s*([0-9.]+\s*[A-Za-z%][^#,}"]*|[A-Za-z][^#,}"]*)`)
 )
 

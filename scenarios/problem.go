@@ -45,6 +45,14 @@ func (p Problem) Error() string {
 	return b.String()
 }
 
+// Brief returns the problem without its place, for a report.
+func (p Problem) Brief() string {
+	if p.Variant != "" {
+		return fmt.Sprintf("%s (in %s)", p.Message, p.Variant)
+	}
+	return p.Message
+}
+
 // excerpt cuts a long line down to the part around the caret.
 func excerpt(line string, caret int) (string, int) {
 	const width = 90
@@ -73,6 +81,15 @@ func Printable(text string) string {
 
 // Problems is the error for bad scenarios. It holds every mistake found.
 type Problems []Problem
+
+// Briefs returns each problem without its place. It is never nil.
+func (ps Problems) Briefs() []string {
+	briefs := make([]string, len(ps))
+	for i, p := range ps {
+		briefs[i] = p.Brief()
+	}
+	return briefs
+}
 
 // Error returns the problems, with a blank line between them.
 func (ps Problems) Error() string {

@@ -21,6 +21,8 @@ type Scenario struct {
 	Changes []string
 	// Warnings lists what is legal but surely unmeant.
 	Warnings Problems
+	// HadExpectations is set if any were written, even if no variant has kept them.
+	HadExpectations bool
 
 	// Source and Options are what the scenario was made from.
 	Source  Source
@@ -143,6 +145,10 @@ type Event struct {
 	Verb  Verb
 	// N is the verb's number: instances, or the seconds of an Upgrade.
 	N int
+	// AtRandom has a verb draw its VMs, instead of taking the oldest.
+	AtRandom bool
+	// EditsAutoscale is set on an Update that names autoscale (A5).
+	EditsAutoscale bool
 }
 
 // A Verb is what an event does.

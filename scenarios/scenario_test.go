@@ -99,7 +99,7 @@ func TestDefaults(t *testing.T) {
 	s := mustLoad(t, base, Options{})
 	v := s.Variants[0]
 	same(t, []any{"test", 1000, int64(1), "base", engine.Minute, "2024-01-01T00:00:00Z"}, []any{s.Name, s.Runs, s.Seed, v.Name, v.Tick, v.Start.Format(time.RFC3339)})
-	same(t, engine.Assumptions{RebalanceCooldown: engine.Hour}, v.Assume)
+	same(t, engine.Assumptions{RebalanceCooldown: 12 * engine.Hour, MetricDelay: engine.Minute}, v.Assume)
 	same(t, []engine.Profile{{Min: 2, Max: 20, Default: 2, Rules: []engine.Rule{{
 		Name: "up", Operator: engine.Above, Threshold: 75, Window: 600, Out: true, Step: engine.ByPercent, Amount: 10, Cooldown: 300,
 	}}}}, v.Sets[0].Configs[0].Autoscale)
@@ -207,31 +207,34 @@ func TestFilesFromNotepadAndPowerShellLoad(t *testing.T) {
 
 func TestBadValuesAreRefused(t *testing.T) {
 	for override, want := range map[string]string{
-		"instances=-1":                         "expected a whole number from 0 up",
-		"instances=100001":                     "more than the limit of 100000",
-		"serves=nan":                           "expected a number",
-		"Serves=1":                             `did you mean "serves"`,
-		"max_zone_cont=unset":                  `did you mean "max_zone_count"`,
-		"failure.cat=unset":                    `did you mean "cut"`,
-		"event.lunch.at=1h":                    `did you mean "launch"`,
-		"failure.cat.share=1":                  `did you mean "cut"`,
-		"zone3.capacity=1":                     "write zone.3",
-		"expect.failed<=1":                     "expect.failed=<= 1",
-		"duration=11y":                         "limit of 10 years",
-		"tick=0s":                              "a time above 0",
-		"time_zone=Local":                      "IANA or Windows",
-		"runs=20000001":                        "more than the limit",
-		"failure.cut.after=cut":                "waits for itself",
-		"failure.cut.mtbf=1d":                  "at or mtbf, not both",
-		"event.1.zone=1":                       "acts on the whole set",
-		"quota_vcpus=10":                       "needs vcpus",
-		"demand=unset":                         "need [demand]",
-		"expect.cost=<= 5":                     "cannot be measured without price_per_hour",
-		"expect.failed=p5 <= 1":                `write "p95 <= 1"`,
-		"expect.demand_served=>= 99":           `write "99%"`,
-		"variant.a.duration=2d":                "the same for all variants",
-		"demand.trace=none.csv":                "cannot read the trace",
-		`event=[{at=0,every="1s",scale_by=9}]`: "",
+		"instances=-1":                                "expected a whole number from 0 up",
+		"instances=100001":                            "more than the limit of 100000",
+		"serves=nan":                                  "expected a number",
+		"Serves=1":                                    `did you mean "serves"`,
+		"max_zone_cont=unset":                         `did you mean "max_zone_count"`,
+		"failure.cat=unset":                           `did you mean "cut"`,
+		"event.lunch.at=1h":                           `did you mean "launch"`,
+		"failure.cat.share=1":                         `did you mean "cut"`,
+		"zone3.capacity=1":                            "write zone.3",
+		"expect.failed<=1":                            "expect.failed=<= 1",
+		"duration=11y":                                "limit of 10 years",
+		"tick=0s":                                     "a time above 0",
+		"time_zone=Local":                             "IANA or Windows",
+		"runs=20000001":                               "more than the limit",
+		"failure.cut.after=cut":                       "waits for itself",
+		"failure.cut.mtbf=1d":                         "at or mtbf, not both",
+		"event.1.zone=1":                              "acts on the whole set",
+		"quota_vcpus=10":                              "needs vcpus",
+		"event.1.at=2023-12-31":                       "before the run starts",
+		"event.1={after='cut',at=2024-01-01}":         "cannot be a date",
+		"event.1.pick=random":                         "picks no VMs",
+		"demand=unset":                                "need [demand]",
+		"expect.cost=<= 5":                            "cannot be measured without price_per_hour",
+		"expect.failed=p5 <= 1":                       `write "p95 <= 1"`,
+		"expect.demand_served=>= 99":                  `write "99%"`,
+		"variant.a.duration=2d":                       "the same for all variants",
+		"demand.trace=none.csv":                       "cannot read the trace",
+		`event=[{at=0,every="1s",scale_by=9}]`:        "",
 		`failure.x={kind="vm-failure",mtbf="0.001s"}`: "less than a second",
 	} {
 		_, err := load(base, Options{Set: []string{override}})
@@ -243,12 +246,15 @@ func TestBadValuesAreRefused(t *testing.T) {
 
 func TestWhatWouldGrowWithoutBoundIsRefused(t *testing.T) {
 	for want, options := range map[string]Options{
-		"limit of 50 million":       {Set: []string{"duration=2y", "tick=1s"}},
-		"limit is 10 million":       {Set: []string{"duration=1y", "failure.cut={at='unset',mtbf='1s'}"}},
-		"limit of 100,000 VMs":      {Set: []string{"autoscale=unset", `event=[{at=0,every="1s",scale_by=9}]`}},
-		"past the limit of 100,000": {Set: []string{`event=[{at=0,every="1m",attach=900,zone=1}]`}},
-		"limit of 10,000":           {Sweep: []string{"serves=" + count(101), "autoscale.max=" + count(100)}},
-		"20 million runs":           {Runs: MaxRuns, Compare: true},
+		"limit of 50 million":         {Set: []string{"duration=2y", "tick=1s"}},
+		"limit is 10 million":         {Set: []string{"duration=1y", "failure.cut={at='unset',mtbf='1s'}"}},
+		"limit of 100,000 VMs":        {Set: []string{"autoscale=unset", `event=[{at=0,every="1s",scale_by=9}]`}},
+		"past the limit of 100,000":   {Set: []string{`event=[{at=0,every="1m",attach=900,zone=1}]`}},
+		"limit of 10,000":             {Sweep: []string{"serves=" + count(101), "autoscale.max=" + count(100)}},
+		"3 million runs":              {Runs: MaxRuns, Compare: true},
+		"would happen about 1.26e+07": {Set: []string{"duration=1y", "failure.cut={at='unset',mtbf='5s'}", "event=[{at=0,every='5s',fail=1}]"}},
+		"would change":                {Set: []string{"duration=1y", "tick=1s", "demand.daily_swing=0.1", "zone.1.capacity.daily_swing=0.1"}},
+		"longest windows":             {Set: []string{"duration=1y", "tick=1s", "autoscale.rules.1.condition=cpu > 1 avg 90d"}},
 	} {
 		if _, err := load(base, options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -279,4 +285,48 @@ func TestTracesSetTheStartAndMustCoverTheRun(t *testing.T) {
 	if _, err := source.Load(Options{Set: append(set, "duration=49h")}); err == nil || !strings.Contains(err.Error(), `write duration = "2d"`) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestEventsAndFailuresMayBeDated(t *testing.T) {
+	v := with(t, "time_zone=Europe/Berlin", "start=2024-03-31", "event.1.at=2024-03-31T08:00:00", "event.2.at=2024-03-31T08:00:00Z",
+		`failure.cut.at={between=["2024-03-31 01:00", "9h"]}`)
+	same(t, []RandomTime{{A: 7 * engine.Hour}, {A: 9 * engine.Hour}, {Uniform, engine.Hour, 9 * engine.Hour}}, []RandomTime{v.Events[0].At, v.Events[1].At, v.Failures[0].At})
+}
+
+func TestThousandsOfUpdatesAtFixedTimesLoad(t *testing.T) {
+	text := base
+	for i := range 2000 {
+		text += fmt.Sprintf("[[event]]\nat = '%ds'\nupdate.autoscale.max = %d\n", i/2, 20+i%500)
+	}
+	same(t, 500, len(mustLoad(t, text, Options{}).Variants[0].Sets[0].Configs))
+}
+
+func TestRunsFollowFromTheBounds(t *testing.T) {
+	for bound, want := range map[string]int{
+		"demand_served=>= 99%": 1000, "demand_served=>= 99.9%": 6000, "demand_served=>= 99.9999%": 100_000, "demand_served=>= 100%": 1000,
+		"hours_overloaded=<= 1m": 8700, "failed=<= 0.001": 6000, "failed=p99.9 <= 0": 6000, "instance_hours=<= 0.001": 1000, "failed=>= 0.001": 1000,
+	} {
+		if got := mustLoad(t, base, Options{Set: []string{"expect." + bound}}).Runs; got != want {
+			t.Errorf("%s gets %d runs, want %d", bound, got, want)
+		}
+	}
+}
+
+func TestChoicesAreToldFromTheWorld(t *testing.T) {
+	for key, want := range map[string]bool{
+		"quota_vcpus": true, "balance": true, "autoscale.rules.1.cooldown": true, "scale_set.api.v2.instances": true, "scale_set.boot.retry": true,
+		"boot": false, "boot.median": false, "scale_set.api.v2.serves": false, "scale_set.zones.vcpus": false, "price_per_hour": false,
+		"zone.3.capacity": false, "event.1.scale_to": false, "assume.full_zone": false, "demand.level": false,
+	} {
+		if IsChoice(key, 1) != want {
+			t.Errorf("%s: want %t", key, want)
+		}
+	}
+	same(t, []bool{true, false}, []bool{IsChoice("scale_set.web", map[string]any{"instances": 1}), IsChoice("scale_set.web", map[string]any{"serves": 1})})
+}
+
+func TestCommentsGoAndStringsStay(t *testing.T) {
+	same(t, "a = \"# \\\" #\"\r\nb = '''\n# it's ''''\nc = [\n  1,\n]\n",
+		WithoutComments("# top\n\na = \"# \\\" #\" # it's\r\n  # \"line\nb = '''\n# it's ''''#\nc = [ # x\n  1,\n]\n# end"))
+	same(t, []string{"instances=5", "name=Run #5"}, Options{Set: []string{"instances=5 # ask Ada", "name=Run #5"}}.WithoutComments().Set)
 }

@@ -9,9 +9,9 @@ import (
 
 // Random reports whether two runs of v can differ.
 func (v *Variant) Random() bool {
-	return slices.ContainsFunc(v.signals(), func(s *Signal) bool { return s.Noise > 0 }) ||
+	return slices.ContainsFunc(v.Signals(), func(s *Signal) bool { return s.Noise > 0 }) ||
 		v.AnyConfig(func(c *Config) bool { return c.Boot.Law != Constant }) ||
-		slices.ContainsFunc(v.Events, func(e Event) bool { return e.At.Law != Constant }) ||
+		slices.ContainsFunc(v.Events, func(e Event) bool { return e.At.Law != Constant || e.AtRandom }) ||
 		slices.ContainsFunc(v.Failures, Failure.random)
 }
 
@@ -19,6 +19,24 @@ func (f Failure) random() bool {
 	return f.MTBF > 0 || f.At.Law != Constant || f.Lasts.Law != Constant ||
 		f.Pick == AnyZone && f.Zones.Len() > 1 ||
 		f.Kind == BadImage && f.Share > 0 && f.Share < 1
+}
+
+// IsRare reports whether f comes at random, and less than once in an average run.
+func (v *Variant) IsRare(f Failure) bool { return f.MTBF > v.Duration && f.Kind != VMFailure }
+
+// HasRareFailure reports whether the runs of v differ in weight.
+func (v *Variant) HasRareFailure() bool { return slices.ContainsFunc(v.Failures, v.IsRare) }
+
+// Redraw returns how often the noise of s is drawn.
+func (v *Variant) Redraw(s *Signal) engine.Seconds { return max(v.Tick, (s.NoiseLasts+5)/10) }
+
+// FirstFleet returns the instances that the set has, or asks for, at time 0.
+func (s *Set) FirstFleet() int {
+	n := s.Request
+	for _, existing := range s.Existing {
+		n += existing
+	}
+	return n
 }
 
 // AnyConfig reports whether some set of v has, at some time, settings that pass test.
@@ -55,7 +73,8 @@ func (v *Variant) CanMeasure(id metric.ID) bool {
 	}
 }
 
-func (v *Variant) signals() []*Signal {
+// Signals returns the demand and the capacities that are given.
+func (v *Variant) Signals() []*Signal {
 	all := []*Signal{v.Demand}
 	for _, z := range v.Zones {
 		for _, p := range z.Pools {

@@ -45,13 +45,18 @@ type stage struct {
 }
 
 func (h *history) explore() {
+	if len(h.updates) > maxUpdates {
+		h.fail(h.doc.events[h.updates[maxUpdates]].update, "use fewer, or autoscale profiles for what recurs", "this set has more updates than the limit of 5,000")
+		return
+	}
 	first := stage{done: string(make([]byte, len(h.updates)))}
 	seen := map[stage]bool{first: true}
 	h.byText = map[string]int{fmt.Sprint(h.tables[0].plain()): 0}
 	for queue := []stage{first}; len(queue) > 0; queue = queue[1:] {
-		if len(seen) > maxUpdateStages || len(h.updates) >= maxUpdateStages {
-			h.fail(h.doc.events[h.updates[0]].update, "use fewer updates, or give them fixed times",
-				"the updates of this set can happen in more than %d ways", maxUpdateStages)
+		// Updates that come once, at fixed times, make one stage each.
+		if len(seen) > len(h.updates)+maxUpdateOrders {
+			h.fail(h.doc.events[h.updates[0]].update, "have fewer of them repeat, follow a failure or come at random times",
+				"the updates of this set can overtake each other in more than 1,000 ways")
 			return
 		}
 		for _, u := range h.possibleAfter(queue[0]) {

@@ -15,7 +15,10 @@ type autoscaler struct {
 	lastOut    bool
 	load       engine.Load
 	watched    []int
-	armed      []armedRule
+	// max is that of the profile in force, and stuck is set while Failed VMs fill the set up to it.
+	max   int
+	stuck bool
+	armed []armedRule
 }
 
 // An armedRule is a rule that waits for its reading to pass a level.
@@ -32,6 +35,7 @@ func (a *autoscaler) reset(m *setModel, s *sampler) {
 	a.settledAt, a.armed = m.longestWindow()-1, emptied(a.armed)
 	a.watched, a.load.Readings = emptied(a.watched), emptied(a.load.Readings)
 	a.shift, a.asleepUntil, a.lastAction, a.lastOut = 0, 0, -engine.Forever, false
+	a.load.Edited, a.stuck = false, false
 }
 
 // gaugeCPU follows a change in the set's ready or idle VMs, from the next sample on (A1).
@@ -59,17 +63,22 @@ func (s *set) armWires() {
 	a, sampler := &s.autoscaler, &s.run.sampler
 	for _, rule := range a.armed {
 		wire := &sampler.wires[rule.wire]
-		wire.arm(rule.watch, s, a.gauges[rule.quantity].sharedLevel(rule.level, &wire.wireSpec, sampler.position()), rule.from)
+		wire.arm(rule.watch, s, a.gauges[rule.quantity].sharedLevel(rule.level, &wire.wireSpec, sampler.position()-sampler.delay), rule.from)
 	}
 }
 
 // autoscale looks unless nothing has changed since it last did, and returns when
 // to look again even if no wire trips.
 func (s *set) autoscale(tick int) engine.Seconds {
-	if a := &s.autoscaler; s.run.now >= a.asleepUntil || s.held() != a.load.Held || s.target != a.load.Target {
+	a := &s.autoscaler
+	if s.run.now >= a.asleepUntil || s.held() != a.load.Held || s.target != a.load.Target {
 		a.asleepUntil = s.followProfile(tick)
 	}
-	return s.autoscaler.asleepUntil
+	if stuck := s.slots > 0 && s.held() >= a.max && s.count() < a.max; stuck != a.stuck {
+		s.run.meter.countStuck(count(stuck)-count(a.stuck), s.run.now)
+		a.stuck = stuck
+	}
+	return a.asleepUntil
 }
 
 // followProfile acts if the profile says so, sets the tripwires, and returns until when they suffice.
@@ -78,16 +87,16 @@ func (s *set) followProfile(tick int) engine.Seconds {
 	for _, rule := range a.armed {
 		r.sampler.wires[rule.wire].disarm(rule.watch)
 	}
-	a.armed = a.armed[:0]
+	a.armed, a.max = a.armed[:0], engine.Unlimited
 	if c.Autoscale == nil || s.deleted {
 		return engine.Forever
 	}
 	current, next := s.currentProfile()
 	profile, windows := &c.Autoscale[current], c.windows[current]
-	a.load.Readings = a.load.Readings[:0]
+	a.load.Readings, a.max = a.load.Readings[:0], profile.Max
 	for i := range windows {
 		w := &windows[i].window
-		a.load.Readings = append(a.load.Readings, a.gauges[w.quantity].read(w, r.sampler.position()))
+		a.load.Readings = append(a.load.Readings, a.gauges[w.quantity].read(w, r.sampler.arrived()))
 	}
 	load := s.load()
 	action := profile.Decide(load)
@@ -107,7 +116,7 @@ func (s *set) followProfile(tick int) engine.Seconds {
 	a.watched, wait = profile.Watch(load, a.watched[:0])
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
-		a.armed = append(a.armed, armedRule{&windows[i], rule.Tripwire(load.Held), r.model.ticksBefore(a.lastAction + rule.Cooldown)})
+		a.armed = append(a.armed, armedRule{&windows[i], rule.Tripwire(load.Held), r.model.ticksBefore(r.now + load.CooldownLeft(rule))})
 	}
 	s.armWires()
 	return min(next, r.now+wait)
@@ -137,6 +146,6 @@ func (s *set) autoscaleTo(target int) {
 	if out != a.lastOut && r.now-a.lastAction < engine.ReversalPeriod {
 		r.meter.reversals++
 	}
-	a.lastAction, a.lastOut, a.asleepUntil = r.now, out, 0
+	a.lastAction, a.lastOut, a.asleepUntil, a.load.Edited = r.now, out, 0, false
 	s.scale(target, Autoscale)
 }

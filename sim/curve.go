@@ -14,9 +14,9 @@ import (
 type curve struct {
 	at   []int32 // one more than there are points: the last is the end of the run
 	base []float64
-	// draw says which draw of the noise applies to each point.
-	draw      []int32
+	// The noise is drawn anew every redraw, and each draw starts a point.
 	noise     noise
+	redraw    engine.Seconds
 	amplitude float64
 	// spacing is the time between points if it is always the same, and else 0.
 	spacing engine.Seconds
@@ -26,16 +26,15 @@ func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
 	c := &curve{amplitude: s.Noise}
 	redraw, retake := engine.Forever, engine.Forever
 	if s.Noise > 0 {
-		redraw = max(v.Tick, (s.NoiseLasts+5)/10)
+		redraw = v.Redraw(s)
+		c.redraw = redraw
 		c.noise = noise{key, math.Exp(-float64(redraw) / float64(s.NoiseLasts)), int((v.Duration + redraw - 1) / redraw)}
 	}
 	if s.Ramp || s.DailySwing > 0 || s.Weekend != 1 {
 		retake = v.Tick
 	}
-	if s.DailySwing > 0 || s.Noise > 0 {
-		points := int(v.Duration/min(redraw, retake)) + 2
-		c.at, c.base = make([]int32, 0, points), make([]float64, 0, points)
-	}
+	points := v.PointsOf(s)
+	c.at, c.base = make([]int32, 0, points+1), make([]float64, 0, points)
 	base, calendar := baseOf(s, v.Start), calendar{start: v.Start}
 	var nextBase, nextTake, nextDraw engine.Seconds
 	var level, factor float64
@@ -52,9 +51,6 @@ func newCurve(s *scenarios.Signal, key streamKey, v *scenarios.Variant) *curve {
 			continue
 		}
 		c.at, c.base = append(c.at, int32(now)), append(c.base, level*factor)
-		if s.Noise > 0 {
-			c.draw = append(c.draw, int32(now/redraw))
-		}
 	}
 	c.at = append(c.at, int32(v.Duration))
 	c.spacing = engine.Seconds(c.at[1])

@@ -22,7 +22,8 @@ func (r *Runner) playEvent(i int) {
 	s.wake()
 	s.touch()
 	s.autoscaler.asleepUntil = 0
-	affected := 0
+	var fitting, affected int
+	r.unstarted = 0
 	switch e.Verb {
 	case scenarios.ScaleTo:
 		s.scale(e.N, Script)
@@ -33,21 +34,40 @@ func (r *Runner) playEvent(i int) {
 	case scenarios.Update:
 		s.configIndex = s.config.Updated[i]
 		s.config, s.skewStale, s.autoscaler.shift = &s.model.configs[s.configIndex], true, 0
+		s.autoscaler.load.Edited = s.autoscaler.load.Edited || e.EditsAutoscale
 	case scenarios.Upgrade:
 		s.operationEnd = max(s.operationEnd, r.now+engine.Seconds(e.N))
 	case scenarios.DeleteSet:
-		affected = s.actOnVMs(scenarios.Delete, engine.NoZone, s.instances)
+		affected = s.actOnVMs(scenarios.Delete, s.oldestIn(engine.NoZone, s.instances, func(*vm) bool { return true }))
 		s.deleted, s.target, s.slots = true, 0, 0
 	default:
-		affected = s.actOnVMs(e.Verb, e.Zone, e.N)
+		picked := s.pick(e, &r.events[i].picks)
+		fitting, affected = len(picked), s.actOnVMs(e.Verb, picked)
 	}
-	s.tellEvent(e, affected)
+	s.tellEvent(e, fitting, affected)
 }
 
-// actOnVMs applies a verb to the n oldest VMs that it fits, and returns on how many it worked.
-func (s *set) actOnVMs(verb scenarios.Verb, zone, n int) (affected int) {
-	fits := func(v *vm) bool { return (zone == engine.NoZone || v.zonal()) && verbFits(verb, v) }
-	for _, at := range s.oldestIn(zone, n, fits) {
+// An eventLuck is what an event draws: its times, and its VMs.
+type eventLuck struct{ times, picks stream }
+
+// pick returns the VMs that an event acts on: the oldest that its verb fits, or a draw of them.
+func (s *set) pick(e *scenarios.Event, luck *stream) []slot {
+	fits := func(v *vm) bool { return (e.Zone == engine.NoZone || v.zonal()) && verbFits(e.Verb, v) }
+	if !e.AtRandom {
+		return s.oldestIn(e.Zone, e.N, fits)
+	}
+	all := s.oldestIn(e.Zone, s.instances, fits)
+	n := min(e.N, len(all))
+	for i := range n {
+		drawn := i + luck.below(len(all)-i)
+		all[i], all[drawn] = all[drawn], all[i]
+	}
+	return all[:n]
+}
+
+// actOnVMs applies a verb to some VMs, and returns on how many it worked.
+func (s *set) actOnVMs(verb scenarios.Verb, picked []slot) (affected int) {
+	for _, at := range picked {
 		affected++
 		switch v := &s.vms[at]; verb {
 		case scenarios.Stop:
@@ -101,6 +121,8 @@ func (s *set) start(at slot) bool {
 	}
 	if possible {
 		s.boot(at)
+	} else {
+		r.unstarted |= engine.Only(zone)
 	}
 	return possible
 }

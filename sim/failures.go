@@ -10,27 +10,33 @@ import (
 // A failure is the state of one of the scenario's failures. Each thing that it
 // draws has its own stream, so that changing one leaves the others' luck alone.
 type failure struct {
-	starts               poisson
-	zones, lasts, images stream
-	underWay             int
+	starts                arrivals
+	zones, lasts, images  stream
+	underWay, occurrences int
 }
 
-func (r *Runner) resetScript() {
+func (r *Runner) resetScript(forced int) {
 	m := r.model
 	r.failures, r.events, r.hazards = resized(r.failures, len(m.failures)), resized(r.events, len(m.events)), emptied(r.hazards)
 	for i := range m.failures {
 		f := &m.failures[i]
 		key := r.luck.key.with(f.key)
 		r.failures[i] = failure{
-			starts: poisson{stream: key.stream(), mean: float64(f.MTBF)},
+			starts: arrivals{poisson: poisson{stream: key.stream(), mean: float64(f.MTBF)}, forced: engine.Forever},
 			zones:  key.with(1).stream(), lasts: key.with(2).stream(), images: key.with(3).stream(),
 		}
+		starts := &r.failures[i].starts
+		if i == forced {
+			when := key.with(4).stream()
+			starts.forced = engine.Seconds(when.below(int(m.Duration)))
+		}
 		if f.MTBF > 0 && f.Kind != scenarios.VMFailure {
-			r.schedule(r.failures[i].starts.next(), failureStarts, i)
+			starts.natural = starts.next()
+			r.schedule(starts.take(), failureStarts, i)
 		}
 	}
 	for i := range m.events {
-		r.events[i] = r.luck.stream(m.events[i].key)
+		r.events[i] = eventLuck{r.luck.stream(m.events[i].key), r.luck.stream(m.events[i].key.with(1))}
 	}
 	r.setOff(&m.first)
 }
@@ -41,14 +47,15 @@ func (r *Runner) setOff(f *followers) {
 		r.schedule(r.now+r.model.failures[i].at.draw(&r.failures[i].starts.stream), failureStarts, i)
 	}
 	for _, i := range f.events {
-		r.schedule(r.now+r.model.events[i].at.draw(&r.events[i]), scriptedEvent, i)
+		r.schedule(r.now+r.model.events[i].at.draw(&r.events[i].times), scriptedEvent, i)
 	}
 }
 
 func (r *Runner) startFailure(i int) {
 	m, f := &r.model.failures[i], &r.failures[i]
+	f.occurrences++
 	if m.MTBF > 0 {
-		r.schedule(f.starts.next(), failureStarts, i)
+		r.schedule(f.starts.take(), failureStarts, i)
 	}
 	r.setOff(&m.followers)
 	end := r.now + max(1, m.lasts.draw(&f.lasts))
@@ -73,7 +80,7 @@ func (r *Runner) startFailure(i int) {
 func (r *Runner) strikeZones(m *failureModel, f *failure) engine.ZoneSet {
 	switch m.Pick {
 	case scenarios.AnyZone:
-		return engine.Only(int(f.zones.dice().Float64() * float64(len(r.model.Zones))))
+		return engine.Only(f.zones.below(len(r.model.Zones)))
 	case scenarios.FullestZone:
 		return engine.Only(m.Zones.Highest(r.active))
 	default:
@@ -181,7 +188,7 @@ func (r *Runner) addHazards(s *set) {
 	}
 }
 
-func (h *hazard) aim() slot { return slot(h.first + int(h.dice().Float64()*float64(h.slots))) }
+func (h *hazard) aim() slot { return slot(h.first + h.below(h.slots)) }
 
 func (r *Runner) strike(i int) {
 	h := &r.hazards[i]

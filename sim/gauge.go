@@ -68,11 +68,14 @@ func (g *gauge) change(position int, factor float64, blind bool) {
 // the samples that the set has there, or NaN if it has none (A2).
 func (g *gauge) read(w *window, end int) float64 {
 	start, samples, reading := max(0, end-w.ticks), 0, math.NaN()
-	if from := max(start, g.since); !g.blind {
+	if from := max(start, g.since); !g.blind && from < end {
 		reading, samples = g.factor*g.shared.over(w.aggregate, from, end), end-from
 	}
 	for i := len(g.sampled) - 1; i >= 0 && g.sampled[i].to > start; i-- {
-		from, to := max(start, g.sampled[i].from), g.sampled[i].to
+		from, to := max(start, g.sampled[i].from), min(end, g.sampled[i].to)
+		if from >= to {
+			continue // these samples have yet to arrive
+		}
 		switch part := g.own.over(w.aggregate, from, to); {
 		case samples == 0:
 			reading = part

@@ -61,9 +61,11 @@ func randomScenario(seed uint64, duration string, autoscale bool) string {
 	}
 	g.line("[assume]")
 	for _, flipped := range []string{`strict_fixed_zones = "partial"`, `strict_auto_zones = "most-instances"`, `full_zone = "fails"`,
-		`failed_instances = "kept"`, `outage_repairs = true`, `rebalance_cooldown = "5m"`} {
+		`failed_instances = "removed"`, `outage_repairs = true`} {
 		g.sometimes("%s", flipped)
 	}
+	g.line("rebalance_cooldown = %s", g.oneOf(`"5m"`, `"1h"`, `"12h"`))
+	g.line("metric_delay = %s", g.oneOf(`"0s"`, `"1m"`, `"4m"`, `"80m"`))
 	return g.String()
 }
 
@@ -93,7 +95,8 @@ func (g *generator) set(s int, autoscale bool) {
 func (g *generator) event() {
 	g.line("[[event]]\nscale_set = \"s%d\"\nat = %s", g.IntN(g.sets), g.time())
 	n := fmt.Sprint(" = ", g.IntN(7))
-	picking := g.oneOf("delete", "stop", "deallocate", "start", "fail", "fail", "protect", "unprotect") + n + g.oneOf("", "\nzone = 1")
+	picking := g.oneOf("delete", "stop", "deallocate", "start", "fail", "fail", "protect", "unprotect") + n + g.oneOf("", "\nzone = 1", "\npick = \"random\"")
 	g.line("%s", g.oneOf(picking, picking, picking, fmt.Sprint("scale_to = ", g.IntN(40)), fmt.Sprint("scale_by = ", g.IntN(20)-10),
-		g.oneOf("attach"+n+"\nzone = 3", `upgrade = "2h"`, `update = { size = "b", vcpus = 4, serves = 150 }`, `update = { repairs = true }`, "delete_set = true")))
+		g.oneOf("attach"+n+"\nzone = 3", `upgrade = "2h"`, `update = { size = "b", vcpus = 4, serves = 150 }`, `update = { repairs = true }`,
+			`update = { autoscale = { min = 2, max = 30 } }`, "delete_set = true")))
 }

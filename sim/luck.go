@@ -42,6 +42,9 @@ func (k streamKey) stream() (s stream) {
 
 func (s *stream) dice() *rand.Rand { return rand.New(&s.source) }
 
+// below draws a whole number from 0 up to, but not including, n.
+func (s *stream) below(n int) int { return int(s.dice().Float64() * float64(n)) }
+
 // A randomTime is a scenario's random time, ready to draw from.
 type randomTime struct {
 	fixed    engine.Seconds

@@ -12,7 +12,11 @@ import (
 type meter struct {
 	requested, filledLate          int
 	operations, reversals, repairs int
-	moves                          [engine.MoveCancelled + 1]int
+	refusedScaleOuts               int
+	// stuckSets have been held at autoscale's max by Failed VMs, some of them since stuckSince.
+	stuckSets         int
+	stuckSince, stuck engine.Seconds
+	moves             [engine.MoveCancelled + 1]int
 
 	// layout has held since the region was at revision.
 	layout   layout
@@ -68,6 +72,14 @@ func (r *Runner) countRequests(o *engine.Outcome) {
 	for reason, n := range &o.Failed {
 		r.result.Failed[reason] += n
 	}
+}
+
+// countStuck changes the number of sets that Failed VMs hold at their max.
+func (m *meter) countStuck(step int, now engine.Seconds) {
+	if m.stuckSets > 0 {
+		m.stuck += now - m.stuckSince
+	}
+	m.stuckSets, m.stuckSince = m.stuckSets+step, now
 }
 
 // measure takes in whatever has changed since it was last called.
@@ -156,6 +168,7 @@ func (r *Runner) trackSkew() {
 func (r *Runner) readMeter() {
 	m, d := &r.meter, &r.meter.demand
 	r.addUpLayout()
+	m.countStuck(0, r.now)
 	if r.model.demand != nil {
 		d.addUp(r.now)
 	}
@@ -191,6 +204,8 @@ func (r *Runner) readMeter() {
 		metric.RebalancesCancelled:  float64(m.moves[engine.MoveCancelled]),
 		metric.RebalancesRolledBack: float64(m.moves[engine.MoveRolledBack]),
 		metric.Repairs:              float64(m.repairs),
+		metric.ScaleOutsRefused:     float64(m.refusedScaleOuts),
+		metric.HoursStuckAtMax:      m.stuck.Hours(),
 	}
 	noDemand := math.IsNaN(r.result.Metrics[metric.DemandServed])
 	for id := range metric.Count {

@@ -21,9 +21,11 @@ type Model struct {
 	events   []eventModel
 	// first lists what is timed from the start of the run.
 	first       followers
+	rare        []int // failures
 	measurable  [metric.Count]bool
 	leastServes float64
 	mostVCPUs   int // of one VM
+	delay       int // of metrics, in ticks
 	wires       []wireModel
 	cpuReaders  int // sets with a rule on CPU
 	reaches
@@ -71,7 +73,6 @@ type followers struct{ failures, events []int }
 type Compiler struct {
 	curves map[curveKey]*curve
 	tables map[scenarios.RandomTime]*quantileTable
-	points int
 }
 
 type curveKey struct {
@@ -82,10 +83,6 @@ type curveKey struct {
 	duration, tick engine.Seconds
 }
 
-// Points returns the size of the curves made so far, which bounds the memory
-// of the Models and of each Runner that plays them.
-func (c *Compiler) Points() int { return c.points }
-
 func (c *Compiler) curve(s *scenarios.Signal, v *scenarios.Variant, name ...string) *curve {
 	if s == nil {
 		return nil
@@ -93,7 +90,6 @@ func (c *Compiler) curve(s *scenarios.Signal, v *scenarios.Variant, name ...stri
 	key := curveKey{s, keyOf(name...), v.Start.Unix(), v.Start.Location(), v.Duration, v.Tick}
 	if c.curves[key] == nil {
 		c.curves[key] = newCurve(s, key.stream, v)
-		c.points += len(c.curves[key].at)
 	}
 	return c.curves[key]
 }
@@ -111,6 +107,7 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 		c.curves, c.tables = map[curveKey]*curve{}, map[scenarios.RandomTime]*quantileTable{}
 	}
 	m := &Model{Variant: v, perTick: newDivisor(min(v.Tick, v.Duration)), demand: c.curve(v.Demand, v, "demand"), leastServes: math.Inf(1)}
+	m.delay = m.ticksBefore(v.Assume.MetricDelay)
 	for id := range metric.Count {
 		m.measurable[id] = v.CanMeasure(id)
 	}
@@ -167,6 +164,9 @@ func (m *Model) compileScript() {
 	for i, f := range m.Failures {
 		if f.MTBF == 0 {
 			after(f.After).failures = append(after(f.After).failures, i)
+		}
+		if m.IsRare(f) {
+			m.rare = append(m.rare, i)
 		}
 	}
 	taken := map[string]bool{"": true}

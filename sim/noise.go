@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/zonesim/zonesim/engine"
 )
 
 // A noise is a stationary standard Gaussian AR(1) process: z' = ρz + √(1-ρ²)ε.
@@ -71,8 +73,9 @@ func (l *luck) values(c *curve) []float64 {
 		z := l.noise(c.noise)
 		if len(z) != len(values) {
 			// Some points share a draw.
-			for i, draw := range c.draw {
-				values[i] = z[draw]
+			perDraw := newDivisor(min(c.redraw, engine.Seconds(c.at[len(values)])))
+			for i, at := range c.at[:len(values)] {
+				values[i] = z[perDraw.into(engine.Seconds(at))]
 			}
 			z = values
 		}

@@ -69,7 +69,7 @@ func TestAMoveCreatesBeforeItDeletes(t *testing.T) {
 }
 
 func TestOnlyOneVMMovesAtATime(t *testing.T) {
-	play(t, `duration = "9h"`+lopsided, "instances={1=0,2=6,3=6}", "vcpus=1").has(metric.Rebalances, 4).has(metric.VCPUsPeak, 13)
+	play(t, `duration = "9h"`+lopsided, "instances={1=0,2=6,3=6}", "vcpus=1", "assume.rebalance_cooldown=1h").has(metric.Rebalances, 4).has(metric.VCPUsPeak, 13)
 }
 
 func TestACapacityChangeCancelsAMove(t *testing.T) {
@@ -188,5 +188,42 @@ func TestARepeatingTraceWrapsBothWays(t *testing.T) {
 	c := new(Compiler).Compile(s.Variants[0]).demand
 	if !slices.Equal(c.at, []int32{0, 1800, 5400, 9000, 12600, 14400}) || !slices.Equal(c.base, []float64{6, 2, 4, 6, 2}) {
 		t.Errorf("got %v at %v", c.base, c.at)
+	}
+}
+
+// surge has one rule, which fires from minute 10 until the run ends.
+const surge = `duration = "21m"` + threeZones + `instances = 3
+serves = 1
+autoscale = { min = 1, max = 50, rules = [{ condition = "demand > 5 last 1m", scale = "out 1", cooldown = "1h" }] }
+[demand]
+steps = { 0m = 1, 10m = 9 }`
+
+func TestAutoscaleSeesSamplesLate(t *testing.T) {
+	for delay, minutes := range map[string]float64{"0s": 11, "1s": 10, "1m": 10, "4m": 7, "1h": 0} {
+		play(t, surge, "assume.metric_delay="+delay).has(metric.InstanceHours, (3*21+minutes)/60)
+	}
+	// Until the first sample is old enough, it stands in for the ones before it.
+	play(t, surge, "assume.metric_delay=1h", "demand.steps={0m=9,1m=1}").has(metric.InstanceHours, 4*21.0/60)
+}
+
+func TestOnlyAnEditOfAutoscaleClearsItsCooldowns(t *testing.T) {
+	play(t, surge, `event=[{at="15m",update={autoscale.max=49}}]`).has(metric.ScaleOperations, 2)
+	play(t, surge, `event=[{at="15m",update={boot="1m"}}]`).has(metric.ScaleOperations, 1)
+}
+
+func TestFailedVMsHoldAutoscaleAtItsMax(t *testing.T) {
+	stuck := []string{"duration=2h", "autoscale.max=5", "autoscale.rules.1.cooldown=5m", `failure.dry={kind="stockout",zone="all",at="5m",lasts="15m"}`}
+	play(t, surge, stuck...).has(metric.ScaleOutsRefused, 2).has(metric.HoursStuckAtMax, 104.0/60).ends(1, 1, 1, 0)
+	play(t, surge, append(stuck, "assume.failed_instances=removed")...).has(metric.HoursStuckAtMax, 0).ends(2, 2, 1, 0)
+	play(t, surge, append(stuck, "retry=30m")...).has(metric.HoursStuckAtMax, 0.5).has(metric.ScaleOutsRefused, 2).ends(2, 2, 1, 0)
+}
+
+func TestAVerbCanDrawItsVMs(t *testing.T) {
+	m := compile(t, `duration = "1h"`+threeZones, "instances={1=1,2=3}", `event=[{at="0s",delete=2,pick="random"}]`)
+	// Zone 1 keeps its VM half the time, and then both zones are in use.
+	got, standardError := meanOf(t, m, metric.ZonesUsed, 2000)
+	near(t, "zones used", got, 1.5, 4*standardError)
+	if !m.Random() {
+		t.Error("the scenario counts as exact")
 	}
 }

@@ -10,6 +10,8 @@ import (
 // A Result is what one run measured.
 type Result struct {
 	Metrics metric.Values
+	// Weight is how much the run counts among others. It is 1 unless a failure is rare.
+	Weight float64
 	// Failed counts the requested instances that failed, by reason.
 	Failed [engine.NumReasons]int
 	// FirstFleetFailed counts those of them that were to be there from time 0.
@@ -18,6 +20,8 @@ type Result struct {
 	Waited [engine.NumWaits]engine.Seconds
 	// Final holds, set by set, the count in each zone and then of regional VMs.
 	Final []int
+	// EndsEmpty holds 1 for each set that should have VMs at the end and has none running, else 0.
+	EndsEmpty []int
 	// Constrained is set if some placement fell short or met a full zone.
 	Constrained bool
 	// Skew holds the highest skew in each of the Runner's SkewPeriods.
@@ -39,7 +43,7 @@ type Runner struct {
 	sets     []set
 	failures []failure
 	hazards  []hazard
-	events   []stream
+	events   []eventLuck
 	boots    bootLists
 	sampler  sampler
 	agenda   agenda
@@ -50,6 +54,7 @@ type Runner struct {
 	placement engine.Placement
 	picked    []slot
 	unplaced  []kind
+	unstarted engine.ZoneSet // where the current event could not start VMs
 }
 
 // Run plays one run of m. The Result is valid until the next call. The only
@@ -144,13 +149,13 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 		r.luck = luck{noises: map[noise]*drawn{}, curves: map[*curve]*drawn{}, integrals: map[*curve]*drawn{}}
 	}
 	r.model, r.now, r.luck.key = m, 0, streamKey(seed).with(streamKey(run))
-	r.result = Result{Final: emptied(r.result.Final), Skew: zeroed(r.result.Skew, r.SkewPeriods)}
+	r.result = Result{Final: emptied(r.result.Final), EndsEmpty: emptied(r.result.EndsEmpty), Skew: zeroed(r.result.Skew, r.SkewPeriods)}
 	r.picked, r.unplaced, r.placement.Rounds = emptied(r.picked), emptied(r.unplaced), emptied(r.placement.Rounds)
 	r.queue.reset()
 	r.boots.reset()
 	r.resetRegion()
 	r.resetMeter()
-	r.resetScript()
+	r.resetScript(m.forcedFailure(seed, run))
 	r.resetSampler()
 	r.resetAgenda()
 	r.sets = resized(r.sets, len(m.sets))
@@ -165,6 +170,8 @@ func (r *Runner) finish() {
 		s.setWait(engine.NotWaiting)
 		s.countExtraVM(-1)
 		r.result.Final = append(append(r.result.Final, s.Count...), s.Regional)
+		r.result.EndsEmpty = append(r.result.EndsEmpty, count(s.active == 0 && !s.deleted && (s.target > 0 || s.model.FirstFleet() > 0)))
 	}
+	r.result.Weight = r.weight()
 	r.readMeter()
 }

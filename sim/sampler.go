@@ -26,6 +26,8 @@ type sampler struct {
 	// never reached the histories.
 	taken, skipped int
 	trippedAt      int
+	// delay is how many ticks a sample takes to reach autoscale (A2).
+	delay int
 	// serves is what the ready VMs could carry at servingRevision tunedTo, since tick tunedAt.
 	serves, percentPerUnit float64
 	tunedTo, tunedAt       int
@@ -43,7 +45,7 @@ func (r *Runner) resetSampler() {
 	for i := range s.wires {
 		s.wires[i].reset(&m.wires[i])
 	}
-	s.changed = roster{}
+	s.changed, s.delay = roster{}, m.delay
 	s.taken, s.skipped, s.trippedAt, s.tunedTo, s.loadFactor = 0, 0, 0, -1, 1
 	if m.demand != nil {
 		s.demand = r.luck.cursor(m.demand)
@@ -52,6 +54,9 @@ func (r *Runner) resetSampler() {
 
 // position returns where in the histories the next sample goes.
 func (s *sampler) position() int { return s.taken - s.skipped }
+
+// arrived returns the position after the latest sample that autoscale can see.
+func (s *sampler) arrived() int { return max(1, s.position()-s.delay) }
 
 // nextBusyTick samples the ticks before until, and stops at the first on which
 // a controller has work.

@@ -30,7 +30,7 @@ func (s *set) operate() { s.operationEnd = max(s.operationEnd, s.run.now) }
 func (s *set) scale(target int, by Actor) {
 	s.cancelMove()
 	s.operate()
-	if by == Script || by == Autoscale {
+	if by.counted() {
 		s.run.meter.operations++
 	}
 	held := s.held()
@@ -50,6 +50,9 @@ func (s *set) scaleOut(n, owed int, by Actor) {
 	pl := s.place(n)
 	outcome := pl.Outcome(policy, &r.model.Assume, &s.Fleet, owed)
 	r.countRequests(&outcome)
+	if by.counted() && pl.Placed < n {
+		r.meter.refusedScaleOuts++
+	}
 	s.slots += outcome.Slots
 	s.lastAttempt = r.now
 	s.tellScaleOut(by, &outcome)

@@ -60,6 +60,15 @@ const (
 	Repair     Actor = "repair"
 )
 
+// counted reports whether the actor's operations are among scale_operations.
+func (a Actor) counted() bool { return a == Script || a == Autoscale }
+
+// MaxLog is about the most entries that a log takes, which bounds its memory.
+const MaxLog = 500_000
+
+// LogFull is the last entry of a log that has reached MaxLog.
+type LogFull struct{}
+
 // ExistingFleet is the start of a set whose instances were given as a table.
 type ExistingFleet struct{}
 
@@ -142,7 +151,10 @@ type VMFailed struct {
 
 // Scripted is an event other than a scale operation.
 type Scripted struct {
-	Event    *scenarios.Event
-	Config   *scenarios.Config
-	Affected int
+	Event  *scenarios.Event
+	Config *scenarios.Config
+	// Picked is how many VMs the verb found to act on, and Affected on how many it worked.
+	Picked, Affected int
+	// Unstarted is the zones in which VMs could not start, and Outage those that were down.
+	Unstarted, Outage engine.ZoneSet
 }

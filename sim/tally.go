@@ -78,6 +78,7 @@ func (s *set) tally(k kind, from, to state, n int) {
 	}
 	if changed&active != 0 {
 		d := step(active)
+		s.active += d
 		if r.active[zone] += d; k.zonal() {
 			s.Active[zone] += d
 		}

@@ -90,9 +90,9 @@ func (s *set) tellVMFailure(f *failureModel, at slot) {
 	}
 }
 
-func (s *set) tellEvent(e *scenarios.Event, affected int) {
+func (s *set) tellEvent(e *scenarios.Event, picked, affected int) {
 	if s.run.logging() && e.Verb != scenarios.ScaleTo && e.Verb != scenarios.ScaleBy {
-		s.tell(Scripted{e, s.config.Config, affected})
+		s.tell(Scripted{e, s.config.Config, picked, affected, s.run.unstarted, s.run.outage})
 	}
 }
 

@@ -98,6 +98,9 @@ func (m *Model) poolsIn(zone int) (pools []int) {
 
 // record enters the state that is about to last.
 func (s *Story) record(r *Runner) {
+	if s.logging && len(s.Log) >= MaxLog {
+		s.Log, s.logging = append(s.Log, Entry{At: r.now, Set: NoSet, What: LogFull{}}), false
+	}
 	for zone, billed := range r.billed {
 		s.Timeline.Zones[zone].Instances.add(r.now, float64(billed), r.model.Duration)
 	}

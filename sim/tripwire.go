@@ -63,12 +63,13 @@ func (w *tripwire) firstTrip(s *sampler, from, to int) int {
 	if from >= to {
 		return to
 	}
-	return s.skipped + s.histories[w.quantity].firstPast(w.window, w.toward, w.nearest.level, from-s.skipped, to-s.skipped)
+	lag := s.skipped + s.delay
+	return lag + s.histories[w.quantity].firstPast(w.window, w.toward, w.nearest.level, from-lag, to-lag)
 }
 
 // trip wakes the sets whose watches are due on a tick, and goes on with the others.
 func (w *tripwire) trip(s *sampler, tick int) {
-	end := tick - s.skipped + 1
+	end := tick - s.skipped - s.delay + 1
 	value := w.toward.sign() * s.histories[w.quantity].over(w.aggregate, end-w.ticks, end)
 	if w.aggregate == engine.Average {
 		value /= float64(w.ticks)

@@ -72,7 +72,7 @@ type fleet struct {
 	patients       []patient
 	sortedPatients int // how many of them, from the first
 
-	instances, ready, idle, underRepair int
+	instances, active, ready, idle, underRepair int
 
 	// These are scratch space, with one element for each list.
 	cursors []slot

@@ -13,8 +13,8 @@ type window struct {
 	ticks     int
 }
 
-// A reach is the most ticks of a quantity that rules look back: all of them,
-// and those that take a maximum or a minimum.
+// A reach is the most ticks of a quantity that rules look back, delay included,
+// and the longest windows that take a maximum or a minimum.
 type reach struct {
 	longest        int
 	longestExtreme [numSides]int
@@ -22,9 +22,9 @@ type reach struct {
 
 type reaches [numQuantities]reach
 
-func (all *reaches) reachBack(w window) {
+func (all *reaches) reachBack(w window, delay int) {
 	r := &all[w.quantity]
-	if r.longest = max(r.longest, w.ticks); w.aggregate == engine.Minimum || w.aggregate == engine.Maximum {
+	if r.longest = max(r.longest, w.ticks+delay); w.aggregate == engine.Minimum || w.aggregate == engine.Maximum {
 		r.longestExtreme[sideOf(w.aggregate)] = max(r.longestExtreme[sideOf(w.aggregate)], w.ticks)
 	}
 }
@@ -60,8 +60,8 @@ func (m *Model) compileRules(set *setModel, rules []engine.Rule) (windows []rule
 		if rule.Metric == engine.CPU {
 			w.quantity = loadQuantity
 		}
-		m.reachBack(w)
-		set.reachBack(w)
+		m.reachBack(w, m.delay)
+		set.reachBack(w, m.delay)
 		wire := m.wireFor(w, side(count(!rule.Operator.Upward())))
 		if taken[wire] == len(set.watches[wire]) {
 			set.watches[wire] = append(set.watches[wire], m.wires[wire].watches)

@@ -46,7 +46,7 @@ type scenarioFlags struct {
 func newScenarioFlags(c *cobra.Command) *scenarioFlags {
 	f, flags := &scenarioFlags{command: c}, c.Flags()
 	flags.SortFlags = false
-	flags.Var(&positive{&f.options.Runs}, "runs", "`N` runs of each variant (default: the scenario's, or 1000)")
+	flags.Var(&positive{&f.options.Runs}, "runs", "`N` runs of each variant (default: the scenario's, or 1000 and up)")
 	flags.Int64Var(&f.seed, "seed", 0, "the seed `N` (default: the scenario's, or 1)")
 	flags.StringArrayVar(&f.options.Set, "set", nil, "override a key, as `KEY=VALUE`; may be repeated")
 	flags.StringArrayVar(&f.options.Sweep, "sweep", nil, "try each value of a key, as `KEY=A,B,C`; may be repeated")

@@ -6,10 +6,20 @@ import (
 	"bufio"
 	"os"
 	"os/exec"
+	"os/signal"
+	"syscall"
 	"testing"
 )
 
 func TestAnInterruptExits130AndLeavesNoFile(t *testing.T) {
+	for _, ending := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(ending) { // or the command would inherit that
+			t.Run(ending.String(), func(t *testing.T) { checkInterrupt(t, ending) })
+		}
+	}
+}
+
+func checkInterrupt(t *testing.T, ending os.Signal) {
 	dir := t.TempDir()
 	study := exec.CommandContext(t.Context(), "zonesim", "run", "example:smallest-fleet", "--runs", "200000", "--out", dir)
 	messages, err := study.StderrPipe()
@@ -21,7 +31,7 @@ func TestAnInterruptExits130AndLeavesNoFile(t *testing.T) {
 		_, err = bufio.NewReader(messages).ReadString('\n')
 	}
 	if err == nil {
-		err = study.Process.Signal(os.Interrupt)
+		err = study.Process.Signal(ending)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -15,7 +15,8 @@ func compareCommand() *cobra.Command {
 		Use:   "compare [SCENARIO...]",
 		Short: "Compare best-effort, strict and automatic zone balance",
 		Long: `Compare runs a scenario with its variants replaced by three: best-effort, strict, and
-rebalance (best-effort with the balancer). It shows expectations, but exits 0 whatever they say.
+rebalance (best-effort with the balancer), and recommends one. Unless there is a sweep, it also
+checks the assumptions. It shows expectations, but exits 0 whatever they say.
 
 ` + scenarioHelp,
 		Example: "  zonesim compare --out out\n  zonesim compare my.toml --set instances=60 --check-assumptions",
@@ -27,7 +28,8 @@ func runCommand() *cobra.Command {
 		Use:   "run [SCENARIO...]",
 		Short: "Run every variant of a scenario, and hold it to its expectations",
 		Long: `Run plays every variant many times against the same luck. It exits 1 unless every variant
-passes [expect]; in a sweep, one passing combination is enough.
+passes [expect]. In a sweep, one value of your own choices must pass at every value of the
+other keys.
 
 ` + scenarioHelp,
 		Example: `  zonesim run example:zone-loss --out out
@@ -50,6 +52,7 @@ func studyCommand(compare bool, c *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		options.QuickCheck = compare && !c.Flags().Changed("check-assumptions")
 		if c.Flags().Changed("shard") {
 			return runShard(c, part, out.dir, options, all)
 		}

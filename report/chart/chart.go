@@ -75,8 +75,10 @@ func measuring(variants []*study.Variant, ids ...metric.ID) []*study.Variant {
 	})
 }
 
+// summary returns that of a metric, with the interval that is to be drawn.
 func summary(v *study.Variant, id metric.ID) study.Summary {
 	s, _ := v.Metric(id)
+	s.Interval = phrase.Shown(id, s.Interval)
 	return s
 }
 

@@ -48,7 +48,7 @@ func (s *scene) heatMap(part *slice) *Figure {
 				}
 			}
 			for _, v := range part.variants {
-				if v.Name == s.Cheapest {
+				if s.IsCheapest(v) {
 					outline := e.cellCorners(s.cellOf(v), 0)
 					e.StrokeLines(pen(ink, 2.5, false), append(outline, outline[:2]...))
 				}

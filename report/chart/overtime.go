@@ -101,7 +101,7 @@ func (s *scene) zones() (figures []*Figure) {
 	// Capacity far above the fleet would flatten the lines that matter.
 	y := counts(max(highest, min(limit, 1.5*highest))).titled("VMs")
 	for i, v := range s.timed {
-		if highest > 0 && (s.Sweep == nil || v.Combination == s.timed[0].Combination || v.Name == s.Cheapest) {
+		if highest > 0 && (s.Sweep == nil || v.Combination == s.timed[0].Combination || s.IsCheapest(v)) {
 			figures = append(figures, s.zonesOf(v, Slug(fmt.Sprint("zones ", i+1, " ", v.Name)), y))
 		}
 	}

@@ -46,11 +46,14 @@ func (q quantity) title() string {
 func (q quantity) in(v *study.Variant) (*study.Interval, study.Verdict) {
 	for _, e := range v.Expectations {
 		if q.expectation != nil && e.Metric == q.expectation.Metric && e.Bound == q.expectation.Bound {
-			return e.Found, e.Verdict
+			if e.Found == nil {
+				return nil, e.Verdict
+			}
+			return new(phrase.Shown(q.id, *e.Found)), e.Verdict
 		}
 	}
-	if m, ok := v.Metric(q.id); ok && q.expectation == nil {
-		return &m.Interval, ""
+	if _, ok := v.Metric(q.id); ok && q.expectation == nil {
+		return new(summary(v, q.id).Interval), ""
 	}
 	return nil, ""
 }
@@ -100,7 +103,8 @@ func (s *scene) sweepLines() *Figure {
 		f.legend = s.baseLegend()
 	}
 	f.addLegend(len(s.Variants[0].Expectations) > 0, legendEntry{label: "expectation", line: ink, dashed: true})
-	f.addLegend(s.Cheapest != "", legendEntry{label: "cheapest that passes: " + s.Cheapest, area: cheapestShade})
+	chosen := s.Cheapest != "" && s.Choices()[0]
+	f.addLegend(chosen, legendEntry{label: "cheapest that passes: " + s.Cheapest, area: cheapestShade})
 	var panels []*panel
 	for _, q := range s.quantities() {
 		var extent []float64
@@ -117,7 +121,7 @@ func (s *scene) sweepLines() *Figure {
 		}
 		y := scale(metric.Table[q.id].Unit, 5, extent...)
 		panels = append(panels, &panel{title: q.title(), x: x, y: y, paint: func(e *easel) {
-			if v := s.Variant(s.Cheapest); v != nil {
+			if v := s.Variant(s.Cheapest); v != nil && chosen {
 				at := e.toX(position(v))
 				e.FillPolygon(cheapestShade, corners(at-8, e.Min.Y, at+8, e.Max.Y))
 			}
@@ -178,7 +182,7 @@ func (s *scene) heatMaps() (figures []*Figure) {
 	const most = 6
 	all := s.slices()
 	for i, part := range all {
-		if i < most || slices.ContainsFunc(part.variants, func(v *study.Variant) bool { return v.Name == s.Cheapest }) {
+		if i < most || slices.ContainsFunc(part.variants, s.IsCheapest) {
 			f := s.heatMap(part)
 			if len(all) > 1 {
 				f.Name, f.Title = Slug(fmt.Sprint("sweep ", i+1, " ", part.name)), f.Title+": "+part.name

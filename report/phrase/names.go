@@ -13,7 +13,7 @@ func Label(s *study.Scenario, v *study.Variant) string {
 		return v.Name
 	}
 	var parts []string
-	if severalBases(s) {
+	if SeveralBases(s) {
 		parts = append(parts, v.Base)
 	}
 	for a, i := range s.Coordinates(v) {
@@ -32,7 +32,7 @@ func LabelNote(s *study.Scenario) string {
 		return ""
 	}
 	var keys []string
-	if severalBases(s) {
+	if SeveralBases(s) {
 		keys = append(keys, "the variant")
 	}
 	for _, axis := range s.Sweep {
@@ -41,7 +41,8 @@ func LabelNote(s *study.Scenario) string {
 	return "Labels give " + strings.Join(keys, ", ") + "."
 }
 
-// severalBases need look no further than the second variant, as combinations keep their variants together.
-func severalBases(s *study.Scenario) bool {
+// SeveralBases reports whether there is more than one variant before the sweep. It need
+// look no further than the second, as combinations keep their variants together.
+func SeveralBases(s *study.Scenario) bool {
 	return len(s.Variants) > 1 && s.Variants[0].Base != s.Variants[1].Base
 }

@@ -18,6 +18,8 @@ import (
 type Style struct {
 	Unit     metric.Unit
 	Decimals int
+	// inUnitsOf is the time in which hours are written, unless it is 0.
+	inUnitsOf engine.Seconds
 }
 
 const maxDecimals = 5
@@ -26,14 +28,18 @@ const maxDecimals = 5
 // justify, and enough never to round a loss up to 100% or down to 0.
 func StyleFor(id metric.ID, values ...study.Interval) Style {
 	s := Style{Unit: metric.Table[id].Unit}
+	if s.Unit == metric.Hours {
+		s.inUnitsOf = timeUnitFor(values)
+	}
 	largest, whole, certain := 0.0, true, 0
 	for _, v := range values {
 		mean := math.Abs(s.scale(v.Mean))
 		largest, whole = max(largest, mean), whole && engine.Equal(mean, math.Round(mean)) && v.Low == v.High
 		if s.Unit == metric.Share {
-			s.Decimals = max(s.Decimals, decimalsFor(min(mean, 100-mean)), min(2, decimalsFor(s.scale(float64(v.High-v.Low))/2)))
+			loss := decimalsFor(min(mean, 100-mean))
+			s.Decimals = max(s.Decimals, loss, min(max(2, loss+1), decimalsFor(s.scale(float64(v.High-v.Low))/2)))
 		} else {
-			s.Decimals, certain = max(s.Decimals, min(2, decimalsFor(mean))), max(certain, decimalsFor(float64(v.High-v.Low)/2))
+			s.Decimals, certain = max(s.Decimals, min(2, decimalsFor(mean))), max(certain, decimalsFor(s.scale(float64(v.High-v.Low))/2))
 		}
 	}
 	switch {
@@ -49,16 +55,48 @@ func StyleFor(id metric.ID, values ...study.Interval) Style {
 	return s
 }
 
+// timeUnitFor returns a unit in which some hours do not all look like nothing, or 0 if hours will do.
+func timeUnitFor(values []study.Interval) engine.Seconds {
+	longest := 0.0
+	for _, v := range values {
+		longest = max(longest, math.Abs(v.Mean)*float64(engine.Hour))
+	}
+	switch {
+	case longest == 0 || longest >= float64(6*engine.Minute):
+		return 0
+	case longest >= float64(2*engine.Minute):
+		return engine.Minute
+	}
+	return 1
+}
+
+// IsFlawless reports whether an estimate comes from runs of which none showed a loss.
+func IsFlawless(id metric.ID, i study.Interval) bool {
+	return i.Mean == id.Flawless() && i.Low != i.High
+}
+
+// Shown returns an estimate as tables and charts show it. A flawless one has no
+// interval there, since that would make it look riskier than one with losses.
+func Shown(id metric.ID, i study.Interval) study.Interval {
+	if IsFlawless(id, i) {
+		i.Low, i.High = study.Bound(i.Mean), study.Bound(i.Mean)
+	}
+	return i
+}
+
 // StyleOver returns the style for a metric's means over some variants.
 func StyleOver(id metric.ID, variants ...*study.Variant) Style {
 	var values []study.Interval
 	for _, v := range variants {
 		if s, ok := v.Metric(id); ok {
-			values = append(values, s.Interval)
+			values = append(values, Shown(id, s.Interval))
 		}
 	}
 	return StyleFor(id, values...)
 }
+
+// Figure writes one value of a metric.
+func Figure(id metric.ID, v float64) string { return StyleFor(id, study.Interval{Mean: v}).Value(v) }
 
 // decimalsFor returns the decimals that it takes to see a quantity of this size.
 func decimalsFor(size float64) int {
@@ -72,35 +110,54 @@ func (s Style) scale(v float64) float64 {
 	if s.Unit == metric.Share {
 		return v * 100
 	}
+	if s.inUnitsOf > 0 {
+		return v * float64(engine.Hour/s.inUnitsOf)
+	}
 	return v
 }
 
 // Bare writes a value without its unit.
 func (s Style) Bare(v float64) string { return Fixed(s.scale(v), s.Decimals) }
 
-// Value writes a value with its unit.
+// Value writes a value with its unit. It never rounds to 0 or to 100% what is neither.
 func (s Style) Value(v float64) string {
-	text := s.Bare(v)
+	text := s.notRoundedAway(v)
 	switch s.Unit {
 	case metric.Share:
-		if engine.Equal(v, 1) || v == 0 {
-			text = trimZeros(text)
+		if v == 1 {
+			text = "100"
 		} else if text == s.Bare(1) {
 			text = "<100"
 		}
 		return text + "%"
 	case metric.Hours:
-		return text + " h"
+		return text + map[engine.Seconds]string{0: " h", engine.Minute: " min", 1: " s"}[s.inUnitsOf]
 	default:
 		return text
 	}
+}
+
+func (s Style) notRoundedAway(v float64) string {
+	if v == 0 {
+		return "0"
+	}
+	if s.Bare(v) == s.Bare(0) {
+		return strconv.FormatFloat(rounded(s.scale(v)), 'f', -1, 64)
+	}
+	return s.Bare(v)
+}
+
+// rounded keeps one digit.
+func rounded(v float64) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', 0, 64), 64) // what was just written can be read
+	return v
 }
 
 // Change writes a difference, with its sign. That of two shares is in points.
 func (s Style) Change(v float64) string {
 	text := s.Value(v)
 	if s.Unit == metric.Share {
-		text = s.Bare(v) + " pt"
+		text = s.notRoundedAway(v) + " pt"
 	}
 	if v > 0 {
 		return "+" + text
@@ -108,14 +165,15 @@ func (s Style) Change(v float64) string {
 	return text
 }
 
-// Bounds writes an interval, rounded outward: as ± if it is even about the
+// Bounds writes an interval, rounded outward: as ± if it is about even around the
 // mean, else by its ends, and not at all if it is a single value.
 func (s Style) Bounds(i study.Interval) string {
 	if engine.Equal(float64(i.Low), float64(i.High)) {
 		return ""
 	}
 	step := s.scale(1) * math.Pow10(s.Decimals)
-	if half := float64(i.High) - i.Mean; math.Abs(i.Mean-float64(i.Low)-half) < 1e-3*half {
+	below, above := i.Mean-float64(i.Low), float64(i.High)-i.Mean
+	if half := max(below, above); min(below, above) > 0.75*half {
 		return "±" + s.Bare(math.Ceil(half*step)/step)
 	}
 	end := func(b study.Bound, round func(float64) float64, nudge float64) string {
@@ -147,7 +205,9 @@ func Fixed(v float64, decimals int) string {
 }
 
 // Number writes a number to about three digits, without trailing zeros.
-func Number(v float64) string { return trimZeros(Fixed(v, decimalsFor(math.Abs(v)/100))) }
+func Number(v float64) string {
+	return trimZeros(Style{Decimals: decimalsFor(math.Abs(v) / 100)}.notRoundedAway(v))
+}
 
 func trimZeros(text string) string {
 	if strings.Contains(text, ".") && !strings.Contains(text, "e") {

@@ -30,7 +30,7 @@ var Failures = named[engine.Reason]([]Reason{
 var Waits = named[engine.Wait]([]Reason{
 	engine.WaitRegionalVMs:     {Label: "the set has regional VMs", Remedy: "scale out and in again to replace them"},
 	engine.WaitRecentOperation: {Label: "an operation in the last 60 minutes", Remedy: "larger steps or a longer cooldown in autoscale, or a longer retry, leave it more quiet hours"},
-	engine.WaitCooldown:        {Label: "its pause after each move", Remedy: "the length is our guess, assume.rebalance_cooldown"},
+	engine.WaitCooldown:        {Label: "its pause after each move", Remedy: "Azure does not promise its length, which is assume.rebalance_cooldown"},
 	engine.WaitNoMovableVM:     {Label: "no VM that it may move", Remedy: "it moves only active, unprotected VMs"},
 	engine.WaitNoCapacity:      {Label: "no room in the emptiest zone", Remedy: "only more capacity there helps"},
 	engine.WaitWouldNotHelp:    {Label: "no move would help", Remedy: "delete or start the inactive VMs that fill a zone"},

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -197,7 +196,7 @@ func (n *notes) add(format string, args ...any) {
 	}
 }
 
-var guid = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-
 // scrub removes what could be a subscription id, and what could break a line.
-func scrub(text string) string { return scenarios.Printable(guid.ReplaceAllString(text, "ID")) }
+func scrub(text string) string {
+	return scenarios.Printable(scenarios.SubscriptionID.ReplaceAllString(text, "ID"))
+}

@@ -33,6 +33,8 @@ const (
 	RebalancesCancelled
 	RebalancesRolledBack
 	Repairs
+	ScaleOutsRefused
+	HoursStuckAtMax
 	Count
 )
 
@@ -78,38 +80,41 @@ type Metric struct {
 	Label   string // as tables and charts show it
 	Unit    Unit
 	Better  Side
+	Nature  Nature
 	Needs   Need
 	Meaning string
 }
 
 // Table describes every metric.
 var Table = [Count]Metric{
-	AllocationSuccess:    {"allocation_success", "Allocation success", Share, Higher, NeedsRequests, "Requested instances that were placed when first asked for."},
-	EventualSuccess:      {"eventual_success", "Eventual success", Share, Higher, NeedsRequests, "Requested instances that were placed, at once or when asked for again."},
-	Requested:            {"requested", "Instances requested", Number, Neither, Always, "Instances asked for. Each counts once, however often it is asked for again."},
-	Failed:               {"failed", "Instances failed", Number, Lower, Always, "Requested instances that were not placed when first asked for."},
-	HoursBelowTarget:     {"hours_below_target", "Hours below target", Hours, Lower, Always, "Time with some set holding fewer instances than were asked for."},
-	DemandServed:         {"demand_served", "Demand served", Share, Higher, NeedsDemand, "The part of all demand that ready VMs could carry."},
-	DemandServedMin:      {"demand_served_min", "Served at the worst moment", Share, Higher, NeedsDemand, "The part of demand that ready VMs could carry at the worst moment."},
-	HoursOverloaded:      {"hours_overloaded", "Hours overloaded", Hours, Lower, NeedsDemand, "Time with more demand than ready VMs could carry."},
-	LongestOverload:      {"longest_overload", "Longest overload", Hours, Lower, NeedsDemand, "The longest unbroken stretch of overload."},
-	TimeResilient:        {"time_resilient", "Time able to lose a zone", Share, Higher, NeedsDemand, "Time when demand could be carried even without the zone that serves most."},
-	SkewMean:             {"skew_mean", "Mean skew", Number, Lower, Always, "VMs in a set's fullest zone less its emptiest, for the most skewed set, over time."},
-	SkewMax:              {"skew_max", "Peak skew", Number, Lower, Always, "That skew at its worst."},
-	TimeBalanced:         {"time_balanced", "Time balanced", Share, Higher, Always, "Time with every set at a skew of 0 or 1."},
-	LongestImbalance:     {"longest_imbalance", "Longest imbalance", Hours, Lower, Always, "The longest unbroken stretch with some set unbalanced."},
-	LargestZoneShare:     {"largest_zone_share", "Largest zone's share", Share, Lower, NeedsVMs, "Active VMs that stand in the fullest zone, over time: what one outage would take."},
-	LargestZoneShareMax:  {"largest_zone_share_max", "Largest zone's peak share", Share, Lower, NeedsVMs, "That share at its worst."},
-	ZonesUsed:            {"zones_used", "Zones used", Number, Higher, Always, "Zones with an active VM, over time."},
-	InstanceHours:        {"instance_hours", "Instance hours", Number, Lower, Always, "Hours of VMs that are not deallocated."},
-	Cost:                 {"cost", "Cost", Number, Lower, NeedsPrice, "Those hours times each VM's price per hour."},
-	VCPUsPeak:            {"vcpus_peak", "Peak vCPUs", Number, Lower, NeedsVCPUs, "The most quota in use at once."},
-	ScaleOperations:      {"scale_operations", "Scale operations", Number, Neither, Always, "Scripted and autoscale operations, without the first fleet and retries."},
-	ScaleReversals:       {"scale_reversals", "Scale reversals", Number, Lower, Always, "Autoscale actions that oppose the one before, less than an hour after it."},
-	Rebalances:           {"rebalances", "Moves completed", Number, Neither, Always, "VMs that the balancer moved to another zone."},
-	RebalancesCancelled:  {"rebalances_cancelled", "Moves cancelled", Number, Neither, Always, "Moves that an operation cut short."},
-	RebalancesRolledBack: {"rebalances_rolled_back", "Moves rolled back", Number, Neither, Always, "Moves whose new VM was not ready within 90 minutes."},
-	Repairs:              {"repairs", "Repairs", Number, Neither, Always, "Automatic repairs started."},
+	AllocationSuccess:    {"allocation_success", "Allocation success", Share, Higher, Extreme, NeedsRequests, "Requested instances that were placed when first asked for."},
+	EventualSuccess:      {"eventual_success", "Eventual success", Share, Higher, Extreme, NeedsRequests, "Requested instances that were placed, at once or when asked for again."},
+	Requested:            {"requested", "Instances requested", Number, Neither, Counted, Always, "Instances asked for. Each counts once, however often it is asked for again."},
+	Failed:               {"failed", "Instances failed", Number, Lower, Counted, Always, "Requested instances that were not placed when first asked for."},
+	HoursBelowTarget:     {"hours_below_target", "Hours below target", Hours, Lower, Summed, Always, "Time with some set holding fewer instances than were asked for."},
+	DemandServed:         {"demand_served", "Demand served", Share, Higher, Summed, NeedsDemand, "The part of all demand that ready VMs could carry."},
+	DemandServedMin:      {"demand_served_min", "Served at the worst moment", Share, Higher, Extreme, NeedsDemand, "The part of demand that ready VMs could carry at the worst moment."},
+	HoursOverloaded:      {"hours_overloaded", "Hours overloaded", Hours, Lower, Summed, NeedsDemand, "Time with more demand than ready VMs could carry."},
+	LongestOverload:      {"longest_overload", "Longest overload", Hours, Lower, Summed, NeedsDemand, "The longest unbroken stretch of overload."},
+	TimeResilient:        {"time_resilient", "Time able to lose a zone", Share, Higher, Summed, NeedsDemand, "Time when demand could be carried even without the zone that serves most."},
+	SkewMean:             {"skew_mean", "Mean skew", Number, Lower, Counted, Always, "VMs in a set's fullest zone less its emptiest, for the most skewed set, over time."},
+	SkewMax:              {"skew_max", "Peak skew", Number, Lower, Counted, Always, "That skew at its worst."},
+	TimeBalanced:         {"time_balanced", "Time balanced", Share, Higher, Summed, Always, "Time with every set at a skew of 0 or 1."},
+	LongestImbalance:     {"longest_imbalance", "Longest imbalance", Hours, Lower, Summed, Always, "The longest unbroken stretch with some set unbalanced."},
+	LargestZoneShare:     {"largest_zone_share", "Largest zone's share", Share, Lower, Summed, NeedsVMs, "Active VMs that stand in the fullest zone, over time: what one outage would take."},
+	LargestZoneShareMax:  {"largest_zone_share_max", "Largest zone's peak share", Share, Lower, Extreme, NeedsVMs, "That share at its worst."},
+	ZonesUsed:            {"zones_used", "Zones used", Number, Higher, Counted, Always, "Zones with an active VM, over time."},
+	InstanceHours:        {"instance_hours", "Instance hours", Number, Lower, Billable, Always, "Hours of VMs that are not deallocated."},
+	Cost:                 {"cost", "Cost", Number, Lower, Billable, NeedsPrice, "Those hours times each VM's price per hour."},
+	VCPUsPeak:            {"vcpus_peak", "Peak vCPUs", Number, Lower, Billable, NeedsVCPUs, "The most quota in use at once."},
+	ScaleOperations:      {"scale_operations", "Scale operations", Number, Neither, Counted, Always, "Scripted and autoscale operations, without the first fleet and retries."},
+	ScaleReversals:       {"scale_reversals", "Scale reversals", Number, Lower, Counted, Always, "Autoscale actions that oppose the one before, less than an hour after it."},
+	Rebalances:           {"rebalances", "Moves completed", Number, Neither, Counted, Always, "VMs that the balancer moved to another zone."},
+	RebalancesCancelled:  {"rebalances_cancelled", "Moves cancelled", Number, Neither, Counted, Always, "Moves that an operation cut short."},
+	RebalancesRolledBack: {"rebalances_rolled_back", "Moves rolled back", Number, Neither, Counted, Always, "Moves whose new VM was not ready within 90 minutes."},
+	Repairs:              {"repairs", "Repairs", Number, Neither, Counted, Always, "Automatic repairs started."},
+	ScaleOutsRefused:     {"scale_outs_refused", "Scale-outs refused", Number, Lower, Counted, Always, "Scale operations that asked for instances and placed fewer."},
+	HoursStuckAtMax:      {"hours_stuck_at_max", "Hours held at max by Failed VMs", Hours, Lower, Summed, Always, "Time when Failed VMs filled some set up to autoscale's `max`, so that it could not scale out."},
 }
 
 // String returns the metric's name.

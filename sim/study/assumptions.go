@@ -8,6 +8,7 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
 // planAssumptions finds out which switches matter, and adds the cases that check them.
@@ -21,11 +22,16 @@ func (p *plan) planAssumptions() {
 			a.Status = Unreachable
 		case slices.ContainsFunc(p.Variants, func(v *scenarios.Variant) bool { return s.Value(v.Assume) != a.Value }):
 			a.Status = Varied
-		case p.options.CheckAssumptions:
+		case p.options.CheckAssumptions || p.options.QuickCheck:
 			s.Flip(&first)
 			a.FlippedTo, p.flipped[i] = s.Value(first), p.addFlipped(s)
 		}
 		p.assumptions = append(p.assumptions, a)
+	}
+	if flipped := len(p.cases) - len(p.Variants); p.options.QuickCheck && flipped > 0 && !p.isGated() {
+		// The check takes about as long as the study. An even number keeps forced runs at half.
+		const fewest = 200
+		p.checkRuns = min(p.Runs, max(fewest, p.Runs*len(p.Variants)/flipped/100*100))
 	}
 }
 
@@ -44,23 +50,50 @@ func (p *plan) addFlipped(s scenarios.Switch) (cases []int) {
 }
 
 // checkAssumptions compares the verdicts of s with those under each flipped switch.
-func (p *plan) checkAssumptions(ctx context.Context, s *Scenario, cases []*Variant) ([]Assumption, error) {
+func (p *plan) checkAssumptions(ctx context.Context, s *Scenario, cases []*Variant, samples []*trials.Sample) ([]Assumption, error) {
+	usual := s
+	if p.checkRuns < p.Runs {
+		// Like is compared with like, so that fewer runs do not pass for another verdict.
+		var first []*trials.Sample
+		for _, sample := range samples[:len(p.Variants)] {
+			first = append(first, sample.First(p.checkRuns))
+		}
+		variants, err := p.summarizeAll(ctx, first)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(variants, cases[len(variants):]...)
+		if usual, err = p.retold(ctx, s, cases[:len(p.Variants)]); err != nil {
+			return nil, err
+		}
+	}
 	assumptions := slices.Clone(p.assumptions)
 	for i, flipped := range p.flipped {
 		if flipped == nil {
 			continue
 		}
-		other := &Scenario{}
-		for _, c := range flipped {
-			other.Variants = append(other.Variants, cases[c])
-		}
-		var err error
-		if other.Comparisons, err = p.compare(ctx, other.Variants); err != nil {
+		other, err := p.retold(ctx, s, pick(cases, flipped))
+		if err != nil {
 			return nil, err
 		}
-		assumptions[i].contrast(s, other)
+		a := &assumptions[i]
+		a.Runs = p.checkRuns
+		a.contrast(usual, other)
+		if !p.isGated() && other.Recommended != s.Recommended && other.Recommended != usual.Recommended {
+			a.Status, a.Instead = Flips, string(other.Recommended)
+		}
 	}
 	return assumptions, nil
+}
+
+// retold returns the comparisons and the recommendation that s would have with other results for its variants.
+func (p *plan) retold(ctx context.Context, s *Scenario, variants []*Variant) (other *Scenario, err error) {
+	other = &Scenario{Variants: variants}
+	if winner := newContest(s, variants, nil, p.asks).winner(); winner != nil {
+		other.Recommended = DesignName(winner.Name)
+	}
+	other.Comparisons, err = p.compare(ctx, variants)
+	return other, err
 }
 
 func (a *Assumption) contrast(s, flipped *Scenario) {
@@ -71,7 +104,7 @@ func (a *Assumption) contrast(s, flipped *Scenario) {
 	a.Status = Holds
 	for _, v := range s.verdicts() {
 		a.Verdicts++
-		if v.To = after[VerdictChange{Variant: v.Variant, Metric: v.Metric, Bound: v.Bound}]; v.To != v.From && v.To != "" {
+		if v.To = after[VerdictChange{Variant: v.Variant, Metric: v.Metric, Bound: v.Bound}]; v.isChange() {
 			a.Status, a.Changes = Flips, append(a.Changes, v)
 		}
 	}
@@ -97,4 +130,9 @@ func (s *Scenario) verdicts() (all []VerdictChange) {
 		all = append(all, VerdictChange{Variant: c.Variant, Metric: c.Metric, From: c.Verdict})
 	}
 	return all
+}
+
+// isChange leaves out a difference that comes into or goes out of resolution, which says more of the runs than of Azure.
+func (c *VerdictChange) isChange() bool {
+	return c.To != c.From && c.To != "" && (c.Bound != "" || c.From != Unresolved && c.To != Unresolved)
 }

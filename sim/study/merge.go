@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
 // Merge joins shards, in any order, into the very Results that [Run] would
 // have given. A shard given twice counts once. Those that are missing or of
-// another study are named in a [scenarios.Problems].
+// another study are named in a [scenarios.Problems]. The shards are used up.
 func Merge(ctx context.Context, options Options, shards ...*Shard) (*Results, error) {
 	ordered, err := complete(shards)
 	if err != nil {
@@ -24,7 +25,7 @@ func Merge(ctx context.Context, options Options, shards ...*Shard) (*Results, er
 	if err != nil {
 		return nil, err
 	}
-	options.CheckAssumptions = first.head.CheckAssumptions
+	options.CheckAssumptions, options.QuickCheck = first.head.CheckAssumptions, first.head.QuickCheck
 	// The same scenarios, loaded here, show whether this zonesim made the shards.
 	own, err := NewShard(first.Part(), options, all...)
 	if err != nil {
@@ -38,7 +39,7 @@ func Merge(ctx context.Context, options Options, shards ...*Shard) (*Results, er
 	if err != nil {
 		return nil, err
 	}
-	return conclude(ctx, plans, func(i int) ([]*sample, error) { return plans[i].join(i, ordered) })
+	return conclude(ctx, plans, func(i int) ([]*trials.Sample, error) { return join(plans[i], i, ordered) })
 }
 
 // complete returns one shard for each part, in order.
@@ -84,9 +85,9 @@ func complete(shards []*Shard) ([]*Shard, error) {
 }
 
 func (s *Shard) scenarios() (all []*scenarios.Scenario, err error) {
-	for i, source := range s.body.Sources {
+	for i, source := range s.head.Sources {
 		var options scenarios.Options
-		if err := json.Unmarshal(s.body.Options[i], &options); err != nil {
+		if err := json.Unmarshal(s.head.Options[i], &options); err != nil {
 			return nil, err
 		}
 		loaded, err := source.Load(options)
@@ -99,22 +100,18 @@ func (s *Shard) scenarios() (all []*scenarios.Scenario, err error) {
 }
 
 // join puts the shards' samples of the plan with the given index together.
-func (p *plan) join(index int, shards []*Shard) ([]*sample, error) {
-	samples := make([]*sample, len(p.cases))
-	for c, v := range p.cases {
-		samples[c] = newSample(v, 0, p.Runs)
+func join(p *plan, index int, shards []*Shard) ([]*trials.Sample, error) {
+	samples := make([]*trials.Sample, len(p.cases))
+	for c := range p.cases {
+		var parts []*trials.Sample
 		for _, shard := range shards {
-			parts := shard.body.Samples[index]
-			if from, to := p.runsOf(shard.Part(), c); c >= len(parts) || parts[c].From != from || parts[c].To != to {
+			held := shard.samples[index]
+			if from, to := p.runsOf(shard.Part(), c); c >= len(held) || held[c].From != from || held[c].To != to {
 				return nil, scenarios.Problems{{File: shard.Name, Message: "this shard does not hold the runs that it should", Help: "remove it and run that part again"}}
 			}
-			for id, column := range samples[c].Columns {
-				if column != nil {
-					copy(column[parts[c].From:], parts[c].Columns[id])
-				}
-			}
-			samples[c].Totals.add(&parts[c].Totals)
+			parts = append(parts, held[c])
 		}
+		samples[c] = trials.Join(parts)
 	}
 	return samples, nil
 }

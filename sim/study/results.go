@@ -1,18 +1,18 @@
 package study
 
 import (
-	"encoding/json"
-	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
+	"github.com/zonesim/zonesim/sim/internal/stats"
+	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
 // Format is the version of the JSON form of Results.
-const Format = 1
+const Format = 2
 
 // Results is all that a study found.
 type Results struct {
@@ -33,8 +33,9 @@ type Scenario struct {
 	Sweep       []scenarios.Axis `json:"sweep,omitempty"`
 	Variants    []*Variant       `json:"variants"`
 	Comparisons []Comparison     `json:"comparisons"`
-	// Cheapest names the cheapest variant of a sweep that meets every expectation.
-	Cheapest    string       `json:"cheapest,omitempty"`
+	Decision
+	// Warnings lists what is legal in the scenario, but surely unmeant.
+	Warnings    []string     `json:"warnings"`
 	Assumptions []Assumption `json:"assumptions"`
 	Source      *Source      `json:"source,omitempty"`
 }
@@ -45,6 +46,7 @@ type Source struct {
 	Text             string            `json:"text"`
 	Options          scenarios.Options `json:"options"`
 	CheckAssumptions bool              `json:"check_assumptions,omitempty"`
+	QuickCheck       bool              `json:"quick_check,omitempty"`
 }
 
 // A Variant is the result of one variant, in one sweep combination.
@@ -64,58 +66,42 @@ type Variant struct {
 	Final          map[string]map[string]float64 `json:"final"`
 	Expectations   []Expectation                 `json:"expectations"`
 
+	// EndsEmpty gives, for each set that ever does, the share of runs in which it ends with no VM running.
+	EndsEmpty map[string]float64 `json:"ends_empty,omitempty"`
 	// FirstFleetFailed is the mean of the instances that failed at time 0.
 	FirstFleetFailed float64 `json:"first_fleet_failed"`
 	// RunsWithFailures counts the runs in which an instance failed, and
 	// Constrained is set if in any a placement fell short or met a full zone.
 	RunsWithFailures int  `json:"runs_with_failures"`
 	Constrained      bool `json:"constrained"`
-	// Rebalance and Autoscale say whether any set has them.
+	// Strict, Rebalance and Autoscale say whether any set has them.
+	Strict    bool `json:"strict"`
 	Rebalance bool `json:"rebalance"`
 	Autoscale bool `json:"autoscale"`
+	// Weighted is set if rare failures were forced into some runs, which then count for less.
+	Weighted bool `json:"weighted,omitempty"`
+	// PartlyPriced is set if cost leaves out some VMs.
+	PartlyPriced bool `json:"partly_priced,omitempty"`
 	// WorstRun is numbered from 1, as all runs are.
 	WorstRun int `json:"worst_run"`
 
 	// Timelines is filled for a few variants, with Options.Timelines.
 	Timelines *Timelines `json:"timelines,omitempty"`
-	// Values holds each metric run by run, with Options.KeepRuns.
-	Values Columns `json:"-"`
+	// With Options.KeepRuns, Values holds each metric run by run, and if the
+	// variant is Weighted, Weights says how much each run counts.
+	Values  Columns   `json:"-"`
+	Weights []float64 `json:"-"`
 }
 
-// Columns holds each metric's value in each run: nil for a metric that cannot
-// be measured, and NaN for a run with nothing to measure.
-type Columns [metric.Count][]float64
-
-// An Interval is an estimate with its 95% bounds.
-type Interval struct {
-	Mean float64 `json:"mean"`
-	Low  Bound   `json:"low"`
-	High Bound   `json:"high"`
-	// RunsNeeded is set if the interval is rough, because few runs differ from
-	// the rest. It is about how many runs would settle that.
-	RunsNeeded int `json:"runs_needed,omitempty"`
-}
-
-// A Bound is one end of an interval. It is NaN, and null in JSON, if the runs
-// are too few to give one.
-type Bound float64
-
-// Known reports whether there is a bound.
-func (b Bound) Known() bool { return !math.IsNaN(float64(b)) }
-
-// MarshalJSON implements [json.Marshaler].
-func (b Bound) MarshalJSON() ([]byte, error) {
-	if !b.Known() {
-		return []byte("null"), nil
-	}
-	return json.Marshal(float64(b))
-}
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (b *Bound) UnmarshalJSON(data []byte) error {
-	*b = Bound(math.NaN())
-	return json.Unmarshal(data, (*float64)(b))
-}
+type (
+	// Columns holds each metric's value in each run: nil for a metric that cannot
+	// be measured, and NaN for a run with nothing to measure.
+	Columns = trials.Columns
+	// An Interval is an estimate, as Mean, with the Low and High of its 95% interval.
+	Interval = stats.Interval
+	// A Bound is one end of an interval. Unless it is Known, the runs are too few to give one.
+	Bound = stats.Bound
+)
 
 // A Summary is a metric's mean, and its spread over runs.
 type Summary struct {
@@ -164,6 +150,10 @@ type Expectation struct {
 	// Found is the mean or percentile, or nil if no run measured the metric. If
 	// the verdict is unresolved, its RunsNeeded is about how many would settle it.
 	Found *Interval `json:"found"`
+	// Missed is the share of runs that miss the bound.
+	Missed *Interval `json:"missed"`
+	// Reason explains a verdict that the runs of this variant alone did not decide.
+	Reason string `json:"reason,omitempty"`
 }
 
 // An Assumption is one switch of [assume], and whether the verdicts hang on it.
@@ -173,9 +163,12 @@ type Assumption struct {
 	Meaning string   `json:"meaning"`
 	Status  Standing `json:"status"`
 	// The rest is filled if the switch was flipped.
-	FlippedTo string          `json:"flipped_to,omitempty"`
-	Verdicts  int             `json:"verdicts,omitempty"`
-	Changes   []VerdictChange `json:"changes,omitempty"`
+	FlippedTo string `json:"flipped_to,omitempty"`
+	Runs      int    `json:"runs,omitempty"`
+	// Instead is the design that would then be recommended, if it is another.
+	Instead  string          `json:"recommended_instead,omitempty"`
+	Verdicts int             `json:"verdicts,omitempty"`
+	Changes  []VerdictChange `json:"changes,omitempty"`
 	// Effect is the largest move of allocation success, demand served or the largest zone's share.
 	Effect *Effect `json:"effect,omitempty"`
 }
@@ -251,18 +244,9 @@ func (s *Scenario) Variant(name string) *Variant {
 	return nil
 }
 
-// Passed reports whether the expectations are met: by every variant, or in a
-// sweep, which is a search, by at least one.
-func (s *Scenario) Passed() bool {
-	if s.Sweep != nil {
-		return slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Verdict() == Pass })
-	}
-	return !slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Verdict() != Pass })
-}
-
 // PriceMetric returns the metric by which variants are called cheap.
 func (s *Scenario) PriceMetric() metric.ID {
-	if slices.ContainsFunc(s.Variants, func(v *Variant) bool { _, priced := v.Metric(metric.Cost); return !priced }) {
+	if slices.ContainsFunc(s.Variants, func(v *Variant) bool { _, priced := v.Metric(metric.Cost); return !priced || v.PartlyPriced }) {
 		return metric.InstanceHours
 	}
 	return metric.Cost

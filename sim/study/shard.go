@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
 // A Part is one of Count equal shares of a study, numbered from 1.
@@ -47,19 +48,17 @@ type Shard struct {
 	// Name is for messages, and is not stored.
 	Name string
 	head shardHead
-	body shardBody
+	// samples holds those of each case of each scenario.
+	samples [][]*trials.Sample
 }
 
 type shardHead struct {
-	Part             Part
-	Identity         identity
-	CheckAssumptions bool
-}
-
-type shardBody struct {
-	Sources []scenarios.Source
-	Options [][]byte // as JSON, since gob cannot tell a seed of 0 from none
-	Samples [][]*sample
+	Part                         Part
+	Identity                     identity
+	CheckAssumptions, QuickCheck bool
+	Sources                      []scenarios.Source
+	Options                      [][]byte // as JSON, since gob cannot tell a seed of 0 from none
+	Cases                        []int    // of each scenario
 }
 
 // An identity lists, in words and digests, what all shards of a study agree on.
@@ -77,21 +76,21 @@ func (id identity) difference(other identity) string {
 
 // NewShard prepares a part of the study of some scenarios, without running it.
 func NewShard(part Part, options Options, all ...*scenarios.Scenario) (*Shard, error) {
-	shard := &Shard{head: shardHead{Part: part, CheckAssumptions: options.CheckAssumptions}}
+	shard := &Shard{head: shardHead{Part: part, CheckAssumptions: options.CheckAssumptions, QuickCheck: options.QuickCheck}}
 	var texts, traces, seeds, runs, flags []any
 	for _, s := range all {
 		stored, err := json.Marshal(s.Options)
 		if err != nil {
 			return nil, err
 		}
-		shard.body.Sources, shard.body.Options = append(shard.body.Sources, s.Source), append(shard.body.Options, stored)
+		shard.head.Sources, shard.head.Options = append(shard.head.Sources, s.Source), append(shard.head.Options, stored)
 		texts = append(texts, s.Name, sha256.Sum256(s.Source.Text))
 		for _, path := range slices.Sorted(maps.Keys(s.Source.Traces)) {
 			traces = append(traces, sha256.Sum256(s.Source.Traces[path]))
 		}
 		o := s.Options
 		seeds, runs = append(seeds, s.Seed), append(runs, s.Runs)
-		flags = append(flags, fmt.Sprintf("%q %q %q %t %t", o.Set, o.Sweep, o.Variants, o.Compare, options.CheckAssumptions))
+		flags = append(flags, fmt.Sprintf("%q %q %q %t %t %t", o.Set, o.Sweep, o.Variants, o.Compare, options.CheckAssumptions, options.QuickCheck))
 	}
 	shard.head.Identity = identity{
 		{"version of zonesim", Version()},
@@ -118,16 +117,17 @@ func (s *Shard) Difference(other *Shard) string {
 
 // Run plays the shard's runs. The arguments must be those of NewShard.
 func (s *Shard) Run(ctx context.Context, options Options, all ...*scenarios.Scenario) error {
-	options.Timelines = true // the merge may want a report
+	options.KeepRuns, options.Timelines = true, true // the merge may want a report
 	plans, err := newPlans(all, options)
 	if err != nil {
 		return err
 	}
-	s.body.Samples = make([][]*sample, len(plans))
+	s.samples, s.head.Cases = make([][]*trials.Sample, len(plans)), make([]int, len(plans))
 	for i, p := range plans {
-		if s.body.Samples[i], err = p.play(ctx, s.head.Part); err != nil {
+		if s.samples[i], err = p.play(ctx, s.head.Part); err != nil {
 			return err
 		}
+		s.head.Cases[i] = len(p.cases)
 	}
 	return nil
 }
@@ -140,7 +140,13 @@ func (s *Shard) Write(w io.Writer) error {
 	}
 	packed.Comment = "zonesim shard " + s.head.Part.String()
 	encoder := gob.NewEncoder(packed)
-	return errors.Join(encoder.Encode(s.head), encoder.Encode(s.body), packed.Close())
+	err = encoder.Encode(s.head)
+	for _, sample := range slices.Concat(s.samples...) {
+		if err == nil {
+			err = sample.Encode(encoder)
+		}
+	}
+	return errors.Join(err, packed.Close())
 }
 
 // ReadShard reads what Write stored. It fails if any of it is missing or damaged.
@@ -154,14 +160,19 @@ func ReadShard(r io.Reader, name string) (*Shard, error) {
 	if err := decoder.Decode(&s.head); err != nil {
 		return nil, err
 	}
-	if err := decoder.Decode(&s.body); err != nil {
-		return nil, err
-	}
-	if _, err := io.Copy(io.Discard, packed); err != nil { // reading to the end tests the checksum
-		return nil, err
-	}
-	if n := len(s.body.Sources); !s.head.Part.valid() || len(s.body.Options) != n || len(s.body.Samples) != n {
+	if n := len(s.head.Sources); !s.head.Part.valid() || len(s.head.Options) != n || len(s.head.Cases) != n {
 		return nil, errors.New("its parts do not fit together")
 	}
-	return s, nil
+	s.samples = make([][]*trials.Sample, len(s.head.Cases))
+	for i, cases := range s.head.Cases {
+		for range cases {
+			sample, err := trials.Decode(decoder)
+			if err != nil {
+				return nil, err
+			}
+			s.samples[i] = append(s.samples[i], sample)
+		}
+	}
+	_, err = io.Copy(io.Discard, packed) // reading to the end tests the checksum
+	return s, err
 }

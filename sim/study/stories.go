@@ -8,6 +8,8 @@ import (
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
+	"github.com/zonesim/zonesim/sim/internal/stats"
+	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
 const (
@@ -27,21 +29,33 @@ func (p *plan) skewPeriods(c int) int {
 	return min(bandPeriods, int((v.Duration+v.Tick-1)/v.Tick))
 }
 
+// addTimelines fills in those of the variants that get any.
+func (p *plan) addTimelines(ctx context.Context, variants []*Variant, samples []*trials.Sample) error {
+	var timed []int
+	largest := 0
+	for c := range variants {
+		if p.skewPeriods(c) > 0 {
+			footprint := sim.FootprintOf(p.cases[c])
+			timed, largest = append(timed, c), max(largest, footprint.Model+2*footprint.Runner)
+		}
+	}
+	return each(ctx, p.player.Workers(0, largest), len(timed), func(i int) (err error) {
+		variants[timed[i]].Timelines, err = timelines(ctx, p.cases[timed[i]], p.Seed, samples[timed[i]])
+		return err
+	})
+}
+
 // timelines plays the typical and the worst run again, so that the Monte Carlo
 // itself need keep none.
-func (p *plan) timelines(ctx context.Context, c int, s *sample) (*Timelines, error) {
-	t := &Timelines{TypicalRun: s.Columns.typicalRun() + 1}
-	for _, h := range s.Totals.Skew {
-		t.Skew.P5 = append(t.Skew.P5, h.percentile(5, p.Runs))
-		t.Skew.P50 = append(t.Skew.P50, h.percentile(50, p.Runs))
-		t.Skew.P95 = append(t.Skew.P95, h.percentile(95, p.Runs))
-	}
-	model := new(sim.Compiler).Compile(p.cases[c])
-	typical, err := sim.Tell(ctx, model, p.Seed, t.TypicalRun, false)
+func timelines(ctx context.Context, v *scenarios.Variant, seed int64, s *trials.Sample) (*Timelines, error) {
+	at := s.Totals.SkewPercentiles
+	t := &Timelines{TypicalRun: typicalRun(s) + 1, Skew: Band{at(5), at(50), at(95)}}
+	model := new(sim.Compiler).Compile(v)
+	typical, err := sim.Tell(ctx, model, seed, t.TypicalRun, false)
 	if err != nil {
 		return nil, err
 	}
-	worst, err := sim.Tell(ctx, model, p.Seed, s.Columns.worstRun()+1, false)
+	worst, err := sim.Tell(ctx, model, seed, worstRun(s)+1, false)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +64,7 @@ func (p *plan) timelines(ctx context.Context, c int, s *sample) (*Timelines, err
 }
 
 // worstFirst orders runs by the demand served, then the instances failed, then the skew.
-func (c *Columns) worstFirst(a, b int) int {
+func worstFirst(c *Columns, a, b int) int {
 	order := 0
 	if served := c[metric.DemandServed]; served != nil {
 		order = cmp.Compare(served[a], served[b])
@@ -58,23 +72,23 @@ func (c *Columns) worstFirst(a, b int) int {
 	return cmp.Or(order, cmp.Compare(c[metric.Failed][b], c[metric.Failed][a]), cmp.Compare(c[metric.SkewMean][b], c[metric.SkewMean][a]), a-b)
 }
 
-func (c *Columns) worstRun() (worst int) {
-	for run := range c[metric.Failed] {
-		if c.worstFirst(run, worst) < 0 {
+func worstRun(s *trials.Sample) (worst int) {
+	for run := range s.To - s.From {
+		if worstFirst(&s.Columns, run, worst) < 0 {
 			worst = run
 		}
 	}
 	return worst
 }
 
-// typicalRun returns the run in the middle of that order.
-func (c *Columns) typicalRun() int {
-	runs := make([]int, len(c[metric.Failed]))
+// typicalRun returns the run in the middle of that order, by weight.
+func typicalRun(s *trials.Sample) int {
+	runs, sample, total := make([]int, s.To-s.From), stats.Sample{Weights: s.Weights}, 0.0
 	for run := range runs {
-		runs[run] = run
+		runs[run], total = run, total+sample.Weight(run)
 	}
-	slices.SortFunc(runs, c.worstFirst)
-	return runs[len(runs)/2]
+	slices.SortFunc(runs, func(a, b int) int { return worstFirst(&s.Columns, a, b) })
+	return runs[stats.Rank(50, len(runs), total, func(i int) float64 { return sample.Weight(runs[i]) })]
 }
 
 // WorstRun asks Explain for the worst of a scenario's runs.
@@ -86,6 +100,7 @@ type Explanation struct {
 	Scenario string
 	Seed     int64
 	Run      int
+	Warnings []string
 }
 
 // Explain tells one run, numbered from 1, of the first variant of s. It is the
@@ -93,16 +108,16 @@ type Explanation struct {
 func Explain(ctx context.Context, options Options, s *scenarios.Scenario, run int) (*Explanation, error) {
 	v := s.Variants[0]
 	if run == WorstRun {
-		p := &plan{Scenario: s, options: options, cases: s.Variants[:1]}
-		samples, err := p.play(ctx, wholeStudy)
+		player := options.player(s)
+		samples, err := player.Play(ctx, []trials.Request{{Variant: v, To: s.Runs}})
 		if err != nil {
 			return nil, err
 		}
-		run = samples[0].Columns.worstRun() + 1
+		run = worstRun(samples[0]) + 1
 	}
 	story, err := sim.Tell(ctx, new(sim.Compiler).Compile(v), s.Seed, run, true)
 	if err != nil {
 		return nil, err
 	}
-	return &Explanation{story, s.Name, s.Seed, run}, nil
+	return &Explanation{story, s.Name, s.Seed, run, s.Warnings.Briefs()}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
 // Options say how a study is run, and how much of it is kept.
@@ -16,18 +17,21 @@ type Options struct {
 	Jobs int
 	// CheckAssumptions repeats the study with each assumption flipped in turn.
 	CheckAssumptions bool
+	// QuickCheck does so for scenarios without a sweep, with fewer runs where no bound needs them.
+	QuickCheck bool
 	// KeepRuns fills Variant.Values, and Timelines fills Variant.Timelines.
 	KeepRuns, Timelines bool
 	// Progress, if set, is told of runs as they finish, from any goroutine.
 	Progress func(runs int)
 }
 
-func (o *Options) jobs() int {
+func (o *Options) player(s *scenarios.Scenario) trials.Player {
 	cores := runtime.GOMAXPROCS(0)
-	if o.Jobs < 1 {
-		return cores
+	jobs := min(o.Jobs, 4*cores) // more would only take memory
+	if jobs < 1 {
+		jobs = cores
 	}
-	return min(o.Jobs, 4*cores) // more would only take memory
+	return trials.Player{Seed: s.Seed, Jobs: jobs, Progress: o.Progress}
 }
 
 // Run studies the scenarios. Its error is that of ctx, or a
@@ -38,11 +42,11 @@ func Run(ctx context.Context, options Options, all ...*scenarios.Scenario) (*Res
 	if err != nil {
 		return nil, err
 	}
-	return conclude(ctx, plans, func(i int) ([]*sample, error) { return plans[i].play(ctx, wholeStudy) })
+	return conclude(ctx, plans, func(i int) ([]*trials.Sample, error) { return plans[i].play(ctx, wholeStudy) })
 }
 
 // conclude turns the samples of each plan into Results, one plan at a time.
-func conclude(ctx context.Context, plans []*plan, samplesOf func(plan int) ([]*sample, error)) (*Results, error) {
+func conclude(ctx context.Context, plans []*plan, samplesOf func(plan int) ([]*trials.Sample, error)) (*Results, error) {
 	results := &Results{Format: Format, Version: Version()}
 	for i, p := range plans {
 		samples, err := samplesOf(i)
@@ -62,33 +66,9 @@ func conclude(ctx context.Context, plans []*plan, samplesOf func(plan int) ([]*s
 func Size(options Options, all ...*scenarios.Scenario) (runs int, err error) {
 	plans, err := newPlans(all, options)
 	for _, p := range plans {
-		runs += p.Runs * len(p.cases)
+		runs += p.size()
 	}
 	return runs, err
-}
-
-// A plan is all the runs of one scenario.
-type plan struct {
-	*scenarios.Scenario
-	options Options
-	// cases holds the variants, and then those with an assumption flipped.
-	cases       []*scenarios.Variant
-	assumptions []Assumption
-	// flipped gives, for each assumption that is checked, the case of each variant.
-	flipped [][]int
-}
-
-func newPlans(all []*scenarios.Scenario, options Options) ([]*plan, error) {
-	var plans []*plan
-	for _, s := range all {
-		p := &plan{Scenario: s, options: options, cases: slices.Clone(s.Variants)}
-		p.planAssumptions()
-		if err := s.CheckSize(len(p.cases)); err != nil {
-			return nil, err
-		}
-		plans = append(plans, p)
-	}
-	return plans, nil
 }
 
 // version is set by the linker in a release build.

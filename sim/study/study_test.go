@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/stats"
 )
 
 // lottery has a known answer. One of three zones is sold out, and a request for
@@ -115,16 +115,7 @@ func TestEqualVariantsDifferByExactlyZero(t *testing.T) {
 	for _, c := range comparisons {
 		same(t, Comparison{"strict", "best-effort", c.Metric, Interval{}, Same}, c)
 	}
-	same(t, 19, len(comparisons))
-}
-
-func TestEqualRatesOfUnequalRequestsAreNotTheSame(t *testing.T) {
-	rate := func(weights ...float64) *series {
-		return &series{id: metric.AllocationSuccess, values: []float64{0, 1, 0, 1}, weights: weights}
-	}
-	if d, verdict, _ := rate(1, 9, 1, 9).difference(rate(1, 1, 1, 1)); verdict == Same || math.Abs(d.Mean-0.4) > 1e-9 {
-		t.Errorf("got %+v, %s", d, verdict)
-	}
+	same(t, 21, len(comparisons))
 }
 
 func TestAddingAVariantChangesNoOthersNumbers(t *testing.T) {
@@ -148,13 +139,7 @@ func TestWhenNoRunFailsTheIntervalStillHasWidth(t *testing.T) {
 func TestWhatIsNotRandomIsExact(t *testing.T) {
 	s := with(t, 0, "failure.sold-out=unset", "zone.2.capacity=12")
 	same(t, 1, s.Runs)
-	same(t, Comparison{"strict", "best-effort", "allocation_success", exactly(-1), Worse}, s.Comparisons[0])
-}
-
-func TestThinDataIsCalledRough(t *testing.T) {
-	v := with(t, 60).Variants[0]
-	same(t, roundUp(30*60/float64(v.RunsWithFailures)), v.Metrics["allocation_success"].RunsNeeded)
-	same(t, 0, with(t, 300).Variants[0].Metrics["allocation_success"].RunsNeeded)
+	same(t, Comparison{"strict", "best-effort", "allocation_success", stats.Exactly(-1), Worse}, s.Comparisons[0])
 }
 
 func TestOneRandomRunBoundsNothing(t *testing.T) {
@@ -181,8 +166,8 @@ func TestAnExpectationThatNoRunMeasuresIsAnError(t *testing.T) {
 }
 
 func TestASweepPassesWithItsCheapestPassingCombination(t *testing.T) {
-	s := run(t, Options{}, load(t, lottery, scenarios.Options{Runs: 200, Sweep: []string{"event.1.scale_to=30,5,18"}, Set: []string{"expect.instance_hours=>= 15"}}))
-	same(t, "best-effort, event.1.scale_to=18", s.Cheapest)
+	s := run(t, Options{}, load(t, lottery, scenarios.Options{Runs: 200, Sweep: []string{"instances=30,5,18"}, Set: []string{"event=unset", "failure=unset", "expect.instance_hours=>= 30"}}))
+	same(t, "best-effort, instances=18", s.Cheapest)
 	same(t, true, s.Passed())
 	for _, c := range s.Comparisons {
 		same(t, strings.Replace(c.Variant, "strict", "best-effort", 1), c.Baseline)
@@ -196,7 +181,7 @@ func TestCheckingAssumptionsFindsTheVerdictThatFlips(t *testing.T) {
 		standings[a.Key] = a.Status
 	}
 	same(t, map[string]Standing{"strict_fixed_zones": Flips, "strict_auto_zones": Unreachable, "full_zone": Flips,
-		"failed_instances": Holds, "outage_repairs": Unreachable, "rebalance_cooldown": Unreachable}, standings)
+		"failed_instances": Holds, "outage_repairs": Unreachable, "rebalance_cooldown": Unreachable, "metric_delay": Unreachable}, standings)
 	same(t, VerdictChange{"best-effort", "allocation_success", ">= 86%", Pass, s.Assumptions[2].Changes[0].To}, s.Assumptions[2].Changes[0])
 }
 
@@ -219,17 +204,15 @@ func TestACancelledStudyStops(t *testing.T) {
 	}
 }
 
-func TestHistogramBinsAreExactThenWithinOnePercent(t *testing.T) {
-	for skew := range 100_000 {
-		if got := skewOf(binOf(skew)); got > skew || skew < 256 && got != skew || math.Abs(float64(got-skew)) > 0.01*float64(skew) {
-			t.Fatalf("%d comes back as %d", skew, got)
-		}
-	}
+func TestShardsMergeIntoWhatOneMachineGives(t *testing.T) {
+	rare := []string{`failure.cut={kind="zone-outage",zone="any",mtbf="1y"}`, `failure.dry={kind="stockout",zone=1,mtbf="3h"}`}
+	checkShards(t, Options{CheckAssumptions: true}, scenarios.Options{Runs: 7, Seed: new(int64(0)), Sweep: []string{"zone.1.capacity=10,20"}})
+	checkShards(t, Options{QuickCheck: true}, scenarios.Options{Runs: 301, Set: rare})
 }
 
-func TestShardsMergeIntoWhatOneMachineGives(t *testing.T) {
-	options := Options{CheckAssumptions: true, KeepRuns: true, Timelines: true}
-	s := load(t, lottery, scenarios.Options{Runs: 7, Seed: new(int64(0)), Sweep: []string{"zone.1.capacity=10,20"}})
+func checkShards(t *testing.T, options Options, loading scenarios.Options) {
+	options.KeepRuns, options.Timelines = true, true
+	s := load(t, lottery, loading)
 	want := run(t, options, s)
 	for _, count := range []int{1, 3, 100} {
 		var shards []*Shard

@@ -1,0 +1,44 @@
+package metric
+
+import "github.com/zonesim/zonesim/engine"
+
+// UnseenRuns is the rule of three: what none of n runs showed may still happen in up to 3 of n.
+const UnseenRuns = 3
+
+// A Nature says how far a run unlike any that was seen is taken to go.
+type Nature uint8
+
+// The natures.
+const (
+	Summed   Nature = iota + 1 // over time: everything is lost for a day
+	Extreme                    // a share that can be as bad as can be
+	Counted                    // one more than the most that was seen
+	Billable                   // no further than what was seen
+)
+
+// Unseen returns how low and how high such a run is taken to be, if the runs of
+// the given length that were seen lie between least and most.
+func (id ID) Unseen(least, most float64, run engine.Seconds) (below, above float64) {
+	day := min(engine.Day, run)
+	switch m := &Table[id]; {
+	case m.Nature == Summed && m.Unit == Share:
+		part := float64(day) / float64(run)
+		return max(0, most-part), min(1, least+part)
+	case m.Nature == Summed:
+		return max(0, most-day.Hours()), min(run.Hours(), least+day.Hours())
+	case m.Nature == Extreme:
+		return 0, 1
+	case m.Nature == Counted:
+		return max(0, least-1), most + 1
+	}
+	return least, most
+}
+
+// Flawless returns a metric's value in a run in which nothing goes wrong: 100% of
+// a share that is better high, and otherwise 0.
+func (id ID) Flawless() float64 {
+	if Table[id].Unit == Share && Table[id].Better == Higher {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,92 @@
+package stats
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/zonesim/zonesim/engine"
+)
+
+// A Distribution is the runs that measured something, from the lowest value to the highest.
+type Distribution struct {
+	values []float64
+	// weights is nil if all count alike.
+	weights []float64
+	total   float64
+	sample  *Sample
+}
+
+// Distribution returns that of s, which must have measured something.
+func (s *Sample) Distribution() *Distribution {
+	d := &Distribution{values: slices.DeleteFunc(slices.Clone(s.Values), math.IsNaN), sample: s}
+	if s.Weights == nil {
+		slices.Sort(d.values)
+		d.total = float64(len(d.values))
+		return d
+	}
+	type run struct{ value, weight float64 }
+	runs := make([]run, 0, len(d.values))
+	for i, v := range s.Values {
+		if !math.IsNaN(v) {
+			runs = append(runs, run{v, s.Weights[i]})
+			d.total += s.Weights[i]
+		}
+	}
+	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.value, b.value) })
+	d.weights = make([]float64, len(runs))
+	for i, r := range runs {
+		d.values[i], d.weights[i] = r.value, r.weight
+	}
+	return d
+}
+
+// Percentile returns the least value that p percent of the weight does not exceed.
+func (d *Distribution) Percentile(p float64) float64 {
+	return d.values[Rank(p, len(d.values), d.total, d.weight)]
+}
+
+func (d *Distribution) weight(i int) float64 {
+	if d.weights == nil {
+		return 1
+	}
+	return d.weights[i]
+}
+
+// Rank returns the first of n ordered items by which p percent of their total weight is reached.
+func Rank(p float64, n int, total float64, weight func(i int) float64) int {
+	left := p / 100 * total * (1 - engine.Tolerance)
+	for i := range n {
+		if left -= weight(i); left <= 0 {
+			return i
+		}
+	}
+	return n - 1
+}
+
+// PercentileInterval returns a percentile, between the nearest values that few
+// enough runs lie beyond for certain. It assumes nothing of the distribution.
+func (d *Distribution) PercentileInterval(p float64) Interval {
+	i, last := Exactly(d.Percentile(p)), len(d.values)-1
+	i.High = max(i.High, d.end(1-p/100, func(k int) int { return k }))
+	i.Low = min(i.Low, d.end(p/100, func(k int) int { return last - k }))
+	return i
+}
+
+// end returns the first value, in the order that index gives, after which no more than a share of runs can lie.
+func (d *Distribution) end(share float64, index func(k int) int) Bound {
+	ordinary := d.sample.ordinaryRuns()
+	after := func(k int) *tally {
+		t := &tally{ordinary: ordinary}
+		for j := range d.values {
+			t.add(d.weight(index(j)), j > k && d.values[index(j)] != d.values[index(k)])
+		}
+		return t
+	}
+	k := sort.Search(len(d.values)-1, func(k int) bool { return after(k).seenShare().High <= Bound(share) })
+	if after(k).share().High <= Bound(share) {
+		return Bound(d.values[index(k)])
+	}
+	return Unknown
+}

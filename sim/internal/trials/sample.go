@@ -1,0 +1,121 @@
+package trials
+
+import (
+	"encoding/gob"
+	"errors"
+
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim"
+)
+
+// A Sample is what the runs of a Request measured.
+type Sample struct {
+	From, To int
+	Columns  Columns
+	// Weights says how much each run counts, and is nil if all count alike.
+	Weights []float64
+	Totals  Totals
+}
+
+// Columns holds each metric's value in each run: nil for a metric that cannot
+// be measured, and NaN for a run with nothing to measure.
+type Columns [metric.Count][]float64
+
+func newSample(r Request) *Sample {
+	s := &Sample{From: r.From, To: r.To}
+	for id := range metric.Count {
+		if r.Variant.CanMeasure(id) {
+			s.Columns[id] = make([]float64, r.To-r.From)
+		}
+	}
+	if r.Variant.HasRareFailure() {
+		s.Weights = make([]float64, r.To-r.From)
+	}
+	return s
+}
+
+func (s *Sample) enter(at int, r *sim.Result) {
+	for id, column := range &s.Columns {
+		if column != nil {
+			column[at] = r.Metrics[id]
+		}
+	}
+	if s.Weights != nil {
+		s.Weights[at] = r.Weight
+	}
+}
+
+// series lists all that has a value for each run.
+func (s *Sample) series() []*[]float64 {
+	all := []*[]float64{&s.Weights}
+	for id := range s.Columns {
+		all = append(all, &s.Columns[id])
+	}
+	return all
+}
+
+// First returns the values of the first so many runs, without totals.
+func (s *Sample) First(runs int) *Sample {
+	first := &Sample{From: s.From, To: s.From + runs, Columns: s.Columns, Weights: s.Weights}
+	for _, values := range first.series() {
+		if *values != nil {
+			*values = (*values)[:runs]
+		}
+	}
+	return first
+}
+
+// Join puts together the samples of consecutive ranges of one variant's runs.
+// It empties them as it goes, so that memory need not hold everything twice.
+func Join(parts []*Sample) *Sample {
+	joined := &Sample{From: parts[0].From, To: parts[len(parts)-1].To}
+	sources := make([][]*[]float64, len(parts))
+	for p, part := range parts {
+		sources[p] = part.series()
+		joined.Totals.add(&part.Totals)
+	}
+	for i, values := range joined.series() {
+		for _, source := range sources {
+			if *values == nil && len(*source[i]) > 0 {
+				*values = make([]float64, 0, joined.To-joined.From)
+			}
+			*values, *source[i] = append(*values, *source[i]...), nil
+		}
+	}
+	return joined
+}
+
+// A sampleHead is a Sample without its series. Those are stored one by one, as gob buffers each value whole.
+type sampleHead struct {
+	From, To int
+	Totals   Totals
+}
+
+// Encode stores s.
+func (s *Sample) Encode(encoder *gob.Encoder) error {
+	err := encoder.Encode(sampleHead{s.From, s.To, s.Totals})
+	for _, values := range s.series() {
+		if err == nil {
+			err = encoder.Encode(*values)
+		}
+	}
+	return err
+}
+
+// Decode reads what Encode stored.
+func Decode(decoder *gob.Decoder) (*Sample, error) {
+	var head sampleHead
+	if err := decoder.Decode(&head); err != nil {
+		return nil, err
+	}
+	s := &Sample{From: head.From, To: head.To, Totals: head.Totals}
+	for _, values := range s.series() {
+		if err := decoder.Decode(values); err != nil {
+			return nil, err
+		}
+		if n := len(*values); n != 0 && n != s.To-s.From {
+			return nil, errors.New("it lacks the values of some runs")
+		}
+	}
+	return s, nil
+}

@@ -1,0 +1,96 @@
+package study
+
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/stats"
+	"github.com/zonesim/zonesim/sim/internal/trials"
+)
+
+// sample returns one metric of v, run by run.
+func (v *Variant) sample(id metric.ID) *stats.Sample {
+	s := &stats.Sample{Values: v.Values[id], Weights: v.Weights}
+	if id.PerRequest() {
+		s.Sizes = v.Values[metric.Requested]
+	}
+	return s
+}
+
+// most returns the highest value of a metric, if it has one. The lowest is always 0.
+func most(id metric.ID) Bound {
+	if metric.Table[id].Unit == metric.Share {
+		return 1
+	}
+	return stats.Unknown
+}
+
+// summarize returns what the runs of a sample say of each metric and each expectation.
+func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
+	result := &Variant{
+		Name: v.Name, Base: v.Base, Combination: v.Combination, Sweep: v.Swept, Exact: !v.Random(),
+		Metrics: map[string]Summary{}, Expectations: make([]Expectation, len(v.Expect)),
+		Strict:       v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Strict }),
+		Rebalance:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Rebalance }),
+		Autoscale:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Autoscale != nil }),
+		PartlyPriced: v.CanMeasure(metric.Cost) && v.AnyConfig(func(c *scenarios.Config) bool { return !c.Priced }),
+		Values:       s.Columns, Weights: s.Weights, Weighted: s.Weights != nil, WorstRun: worstRun(s) + 1,
+	}
+	for id := range metric.Count {
+		spread := result.measure(id, v.Duration)
+		for i := range v.Expect {
+			if v.Expect[i].Metric == id {
+				result.Expectations[i] = result.judge(&v.Expect[i], spread)
+			}
+		}
+	}
+	for _, failed := range s.Columns[metric.Failed] {
+		if failed > 0 {
+			result.RunsWithFailures++
+		}
+	}
+	return result
+}
+
+// measure fills in the summary of a metric. It returns how its runs are spread, or nil if none measured it.
+func (v *Variant) measure(id metric.ID, duration engine.Seconds) *stats.Distribution {
+	sample := v.sample(id)
+	mean, measured := sample.Mean()
+	if !measured {
+		return nil
+	}
+	spread := sample.Distribution()
+	at := spread.Percentile
+	s := Summary{Interval: stats.Exactly(mean.Value), Min: mean.Min, P5: at(5), P25: at(25), P50: at(50), P75: at(75), P95: at(95), Max: mean.Max}
+	if !v.Exact {
+		s.Interval = mean.Interval(id.Unseen(mean.Min, mean.Max, duration)).Within(0, most(id))
+	}
+	v.Metrics[id.String()] = s
+	return spread
+}
+
+// average fills in the means that come from totals.
+func (v *Variant) average(of *scenarios.Variant, t *trials.Totals) {
+	v.Constrained, v.FirstFleetFailed = t.Constrained, t.Mean(t.FirstFleetFailed)
+	v.FailedByReason, v.BalancerWait, v.EndsEmpty = map[string]float64{}, map[string]float64{}, map[string]float64{}
+	keep := func(means map[string]float64, name string, mean float64) {
+		if mean > 0 {
+			means[name] = mean
+		}
+	}
+	for reason, sum := range t.Failed {
+		keep(v.FailedByReason, engine.Reason(reason).String(), t.Mean(sum))
+	}
+	for reason, sum := range t.Waited {
+		keep(v.BalancerWait, engine.Wait(reason).String(), t.Mean(sum)/float64(engine.Hour))
+	}
+	v.Final = map[string]map[string]float64{}
+	lists := append(of.ZoneNames(of.AllZones()), "regional")
+	for i, set := range of.Sets {
+		keep(v.EndsEmpty, set.Name, t.Mean(t.EndsEmpty[i]))
+		v.Final[set.Name] = map[string]float64{}
+		for l, name := range lists {
+			v.Final[set.Name][name] = t.Mean(t.Final[i*len(lists)+l])
+		}
+	}
+}

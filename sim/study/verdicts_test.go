@@ -1,0 +1,146 @@
+package study
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/zonesim/zonesim/scenarios"
+)
+
+// shop needs 24 of its 30 VMs, and has nothing random.
+const shop = `
+duration = "1d"
+zone = { 1 = {}, 2 = {}, 3 = {} }
+demand = 2400
+scale_set.web = { zones = [1, 2, 3], instances = 30, serves = 100, price_per_hour = 1 }
+`
+
+const (
+	gate    = `expect.demand_served = ">= 99%"` + "\n"
+	rareCut = `failure.cut = { kind = "zone-outage", zone = 1, mtbf = "5y", lasts = "10h" }` + "\n"
+)
+
+func flags(set string, sweep ...string) scenarios.Options {
+	return scenarios.Options{Set: strings.Fields(set), Sweep: sweep}
+}
+
+func TestAFlawlessDesignPassesFourNinesWithoutFlags(t *testing.T) {
+	for duration, runs := range map[string]int{"7d": 8600, "1y": 1000} {
+		s := run(t, Options{}, load(t, shop+rareCut, flags("instances=36 expect.demand_served=>=99.99% duration="+duration)))
+		served := s.Variants[0].Metrics["demand_served"]
+		same(t, []any{runs, true, 1.0, true}, []any{s.Runs, s.Passed(), served.Mean, served.Low < 1})
+	}
+}
+
+func TestAFlawlessIntervalAllowsThreeBadRuns(t *testing.T) {
+	v := run(t, Options{}, load(t, shop+rareCut, flags("instances=36 duration=4d"))).Variants[0]
+	for name, want := range map[string]Interval{
+		"demand_served": {Mean: 1, Low: 1 - 0.003/4, High: 1}, "demand_served_min": {Mean: 1, Low: 0.997, High: 1},
+		"hours_overloaded": {High: 0.003 * 24}, "failed": {High: 0.003}, "cost": {Mean: 36 * 96, Low: 36 * 96, High: 36 * 96},
+	} {
+		if got := v.Metrics[name].Interval; !(got.Mean == want.Mean && near(got.Low, want.Low) && near(got.High, want.High)) {
+			t.Errorf("%s is %+v, want %+v", name, got, want)
+		}
+	}
+}
+
+func near(a, b Bound) bool { return a-b < 1e-12 && b-a < 1e-12 }
+
+func TestAVariantThatIsNoWorseThanOneThatPassesPassesToo(t *testing.T) {
+	options := flags("expect.demand_served=>=99.99%")
+	options.Runs = 1000
+	s := run(t, Options{}, load(t, shop+rareCut+"variant = { flawless.instances = 36, flawed = {} }", options))
+	flawless, flawed := s.Variants[0].Expectations[0], s.Variants[1].Expectations[0]
+	same(t, []any{Pass, Pass, flawed.Found.Low}, []any{flawless.Verdict, flawed.Verdict, flawless.Found.Low})
+
+	// An exact variant has no runs that it might not have seen, and so vouches for no other.
+	s = run(t, Options{}, load(t, shop+rareCut+`variant = { flawless.instances = 36, exact.failure = "unset" }`, options))
+	same(t, Unresolved, s.Variants[0].Verdict())
+}
+
+func TestABoundWithoutRoomCannotBeShown(t *testing.T) {
+	s := run(t, Options{}, load(t, shop+rareCut, flags("expect.failed=<=0")))
+	e := s.Variants[0].Expectations[0]
+	same(t, []any{1000, Unresolved, true}, []any{s.Runs, e.Verdict, strings.Contains(e.Reason, "percentile")})
+	same(t, true, run(t, Options{}, load(t, shop+rareCut, flags("expect.failed=p99.9<=0"))).Passed())
+}
+
+func TestTheGate(t *testing.T) {
+	const tight = "zone.1.capacity=10 zone.2.capacity=10"
+	for name, c := range map[string]struct {
+		more     string
+		options  scenarios.Options
+		passes   bool
+		cheapest string
+	}{
+		"one choice is enough":       {"", flags("", "instances=30,20,24"), true, "base, instances=24"},
+		"one world is not":           {"", flags(tight, "zone.3.capacity=0,10"), false, ""},
+		"no world is the cheapest":   {"", flags(tight, "zone.3.capacity=4,10"), true, ""},
+		"a fact is a world":          {"", flags("", "scale_set.web.serves=10,100"), false, ""},
+		"a choice meets every world": {"", flags("", "demand=2400,2900", "instances=24,30,36"), true, "base, instances=30"},
+		"every variant must pass":    {"variant = { a = {}, b.instances = 3 }", flags("", "boot=1m"), false, "a"},
+		"unguarded variants do not":  {`variant = { a = {}, b = { instances = 3, expect = "unset" } }`, flags(""), true, "a"},
+		"but one must be guarded":    {`variant = { a.expect = "unset", b = {} }`, scenarios.Options{Variants: []string{"a"}}, false, ""},
+		"failing is no saving": {`variant = { short = { zones = "auto", max_zone_count = 3, balance = "strict" }, whole = {} }`,
+			flags("zone.3.capacity=8"), true, "whole"},
+		"a late failure":     {`failure.cut = { kind = "stockout", zone = 1, at = "1d" }`, flags(""), false, ""},
+		"a late follower":    {`failure.a = { kind = "stockout", zone = 1, at = "20h" }` + "\nevent = [{ after = 'a', at = '5h', delete = 30 }]", flags(""), false, ""},
+		"a late date":        {"event = [{ at = 2024-01-03, delete = 30 }]", flags(""), false, ""},
+		"an unpriced set":    {"scale_set.gpu = { zones = [1], instances = 1 }", flags("expect.cost=<=1000"), false, ""},
+		"unless cost is not": {"scale_set.gpu = { zones = [1], instances = 1 }", flags(""), true, ""},
+	} {
+		s := run(t, Options{}, load(t, shop+gate+c.more, c.options))
+		if s.Passed() != c.passes || s.Cheapest != c.cheapest {
+			t.Errorf("%s: passed is %t, and the cheapest is %q", name, s.Passed(), s.Cheapest)
+		}
+	}
+}
+
+func TestADesignCostsWhatItDoesInItsDearestWorld(t *testing.T) {
+	s := run(t, Options{}, load(t, shop+gate, flags("", "price_per_hour=1,3,2", "instances=24,30")))
+	same(t, []float64{3 * 24 * 24, 3 * 30 * 24}, []float64{s.Designs[0].Cost, s.Designs[1].Cost})
+}
+
+func TestAFlippedAssumptionIsOneMoreWorld(t *testing.T) {
+	s := load(t, shop+gate, flags("zone.3.capacity=0"))
+	checked := run(t, Options{CheckAssumptions: true}, s)
+	same(t, []any{true, false, []string{"full_zone = fails"}}, []any{run(t, Options{}, s).Passed(), checked.Passed(), checked.Designs[0].UnmetIf})
+}
+
+func TestTheRecommendation(t *testing.T) {
+	const flapping = `autoscale={min=2,max=40,rules=[{condition="cpu>75 avg 9m",scale="out 4",cooldown="2m"},{condition="cpu<70 avg 2m",scale="in 4",cooldown="2m"}]}`
+	for name, c := range map[string]struct {
+		variants string
+		options  scenarios.Options
+		want     DesignName
+	}{
+		"demand served comes first":   {"small.instances = 23, large.instances = 24", flags(""), "large"},
+		"then surviving a zone":       {"small.instances = 30, large.instances = 36", flags(""), "large"},
+		"then cost":                   {"large.instances = 30, small.instances = 27", flags(""), "small"},
+		"but not a trifle of it":      {"first = {}, second.price_per_hour = 0.995", flags(""), "first"},
+		"nor from failed allocations": {`short.zone.3.capacity = 5, whole = {}`, flags("zone.1.capacity=10 zone.2.capacity=10"), "whole"},
+		"a tie goes to the simpler":   {`moves.rebalance = true, strict.balance = "strict", plain = {}`, flags(""), "plain"},
+		"without demand, allocation":  {`strict.balance = "strict", plain = {}`, flags("demand=unset zone.3.capacity=1"), "plain"},
+		"then concentration":          {`two.zones = [1, 2], three = {}`, flags("demand=unset"), "three"},
+		"in every world":              {`strict.balance = "strict", plain.rebalance = true`, flags("", "zone.3.capacity=99,1"), "plain"},
+		"reversals before resilience": {`flaps = { ` + flapping + ` }, calm = {}`, flags("demand.noise=3% instances=33"), "calm"},
+		"one design is no choice":     {"only = {}", flags("", "zone.3.capacity=99,1"), ""},
+	} {
+		if got := run(t, Options{}, load(t, shop+"variant = { "+c.variants+" }", c.options)).Recommended; got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAQuickCheckSaysWhichAssumptionChangesTheRecommendation(t *testing.T) {
+	s := load(t, shop+`variant = { three = {}, two.zones = [1, 2] }`, flags("zone.3.capacity=2 demand.noise=1% instances=27"))
+	result := run(t, Options{QuickCheck: true}, s)
+	instead := map[string]string{}
+	for _, a := range result.Assumptions {
+		if a.FlippedTo != "" {
+			instead[a.Key] = a.Instead
+			same(t, 500, a.Runs)
+		}
+	}
+	same(t, []any{DesignName("three"), map[string]string{"full_zone": "two", "failed_instances": ""}}, []any{result.Recommended, instead})
+}
