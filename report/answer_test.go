@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zonesim/zonesim/report/internal/outline"
 	"github.com/zonesim/zonesim/scenarios"
 )
 
@@ -37,7 +38,7 @@ func TestTheWordsFollowTheNumbers(t *testing.T) {
 		"the variant that fails the gate": {`expect.demand_served = ">= 99%"` + "\nvariant = { a = {}, b.instances = 3 }", nil, nil, "The gate still fails, since no design passes for b."},
 		"an unmeasured difference":        {`variant = { a = {}, b.balance = "strict" }`, []string{"demand.noise=1%"}, nil, "b changed nothing in 1,000 runs."},
 	} {
-		if got := newView(results(t, scenarios.Options{Set: c.set, Sweep: c.sweep}, shop+c.more).Scenarios[0], 0).answer(); !strings.Contains(got, c.want) {
+		if got := outline.New(results(t, scenarios.Options{Set: c.set, Sweep: c.sweep}, shop+c.more), 1).Sections[0].Answer; !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
@@ -51,6 +52,14 @@ func TestFindingsCountRefusalsAndHoursAtTheMax(t *testing.T) {
 	for _, want := range []string{"3 scale-outs a run are refused", "Failed VMs hold autoscale at its max for 21 h.", "Only a scale-in or deleting them clears them"} {
 		if err != nil || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), want) {
 			t.Errorf("%q is not in\n%s", want, &text)
+		}
+	}
+}
+
+func TestAComparisonThatNothingConstrainedSaysSo(t *testing.T) {
+	for text, want := range map[string]bool{example("flapping"): true, example("shortage"): false} {
+		if got := outline.New(results(t, scenarios.Options{Compare: true, Runs: 5}, text), 1).Sections[0].Findings[0].Text; strings.HasPrefix(got, "Nothing ever constrained") != want {
+			t.Errorf("got %q", got)
 		}
 	}
 }

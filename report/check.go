@@ -1,138 +1,38 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/fatih/color"
 
-	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/report/phrase"
+	"github.com/zonesim/zonesim/report/internal/narrate"
+	"github.com/zonesim/zonesim/report/internal/terminal"
 	"github.com/zonesim/zonesim/scenarios"
 )
 
-// An understanding is what check says of a scenario.
-type understanding struct {
-	Name     string   `json:"name"`
-	Runs     int      `json:"runs"`
-	Variants []string `json:"variants"`
-	// Facts describes the first variant, and then how each other one differs.
-	Facts    []fact   `json:"understood"`
-	Warnings []string `json:"warnings"`
-}
-
-type fact struct {
-	Subject string `json:"subject"`
-	Text    string `json:"text"`
-}
-
 // CheckText says what was understood of each scenario.
 func CheckText(w io.Writer, all []*scenarios.Scenario, colour bool) error {
-	t := &terminal{colour: colour}
+	t := &terminal.Writer{Colour: colour}
 	for i, s := range all {
 		if i > 0 {
 			t.WriteString("\n")
 		}
-		t.paragraph("", fmt.Sprintf("%s is valid: %s", s.Source.Path, s.Name), color.Bold)
-		facts, width := understand(s).Facts, 0
-		for _, f := range facts {
-			width = max(width, t.box(f.Subject, 30).width)
+		t.Paragraph("", fmt.Sprintf("%s is valid: %s", s.Source.Path, s.Name), color.Bold)
+		var subjects, texts []string
+		for _, f := range narrate.Describe(s).Facts {
+			subjects, texts = append(subjects, f.Subject), append(texts, f.Text)
 		}
-		for _, f := range facts {
-			t.paragraph("  "+cells.FillRight(t.box(f.Subject, 30).text, width+2), f.Text)
-		}
+		t.Definitions("  ", 2, subjects, texts)
 	}
-	return t.flush(w)
+	return t.Flush(w)
 }
 
 // CheckJSON says the same for scripts.
 func CheckJSON(w io.Writer, all []*scenarios.Scenario) error {
-	var understood []understanding
+	var understood []narrate.Description
 	for _, s := range all {
-		understood = append(understood, understand(s))
+		understood = append(understood, narrate.Describe(s))
 	}
 	return writeJSON(w, map[string]any{"format": listingFormat, "scenarios": understood})
-}
-
-func understand(s *scenarios.Scenario) understanding {
-	u := understanding{Name: s.Name, Runs: s.Runs, Warnings: s.Warnings.Briefs()}
-	u.Facts = append(u.Facts, fact{"study", fmt.Sprintf("%s of %s, seed %d", phrase.Count(s.Runs, "run"), phrase.Count(len(s.Variants), "variant"), s.Seed)})
-	first := factsOf(s.Variants[0])
-	u.Facts = append(u.Facts, first...)
-	for i, v := range s.Variants {
-		u.Variants = append(u.Variants, v.Name)
-		if len(s.Variants) == 1 || v.Combination != s.Variants[0].Combination || i >= terminalRows {
-			continue
-		}
-		text := "the baseline, as above"
-		if i > 0 {
-			text = differences(first, factsOf(v))
-		}
-		u.Facts = append(u.Facts, fact{"variant " + v.Base, text})
-	}
-	for _, axis := range s.Sweep {
-		u.Facts = append(u.Facts, fact{"sweep", axis.Key + " over " + phrase.List(axis.Labels)})
-	}
-	return u
-}
-
-func differences(baseline, facts []fact) string {
-	var parts []string
-	for _, f := range facts {
-		if !slices.Contains(baseline, f) {
-			parts = append(parts, f.Subject+": "+f.Text)
-		}
-	}
-	for _, old := range baseline {
-		if !slices.ContainsFunc(facts, func(f fact) bool { return f.Subject == old.Subject }) {
-			parts = append(parts, "no "+old.Subject)
-		}
-	}
-	return cmp.Or(strings.Join(parts, ". "), "no different in what is shown here")
-}
-
-func factsOf(v *scenarios.Variant) (facts []fact) {
-	add := func(subject, format string, args ...any) {
-		facts = append(facts, fact{subject, fmt.Sprintf(format, args...)})
-	}
-	add("clock", "%s in ticks of %s, from %s (%s)", scenarios.FormatTime(v.Duration), scenarios.FormatTime(v.Tick), v.Start.Format("Monday 2006-01-02 15:04"), v.Start.Location())
-	if v.Quota != engine.Unlimited {
-		add("quota", "%s", phrase.Count(v.Quota, "vCPU"))
-	}
-	for _, z := range v.Zones {
-		var pools []string
-		for _, p := range z.Pools {
-			pools = append(pools, strings.TrimSpace(p.Size+" capacity "+signalText(p.Capacity)))
-		}
-		add("zone "+z.Name, "%s", strings.Join(pools, "; "))
-	}
-	if v.Demand != nil {
-		add("demand", "%s", signalText(v.Demand))
-	}
-	for _, set := range v.Sets {
-		c := set.Configs[0]
-		add("scale set "+set.Name, "%s; boots in %s", setText(&set), timeText(c.Boot))
-		add("policy of "+set.Name, "%s", policyText(v, c))
-		for i := range c.Autoscale {
-			add("autoscale of "+set.Name, "%s", profileText(&c.Autoscale[i]))
-		}
-	}
-	for i := range v.Events {
-		add("event "+cmp.Or(v.Events[i].Name, fmt.Sprint(i+1)), "%s", eventText(v, &v.Events[i]))
-	}
-	for i := range v.Failures {
-		add("failure "+v.Failures[i].Name, "%s", failureText(v, &v.Failures[i]))
-	}
-	for _, s := range scenarios.Switches {
-		if s.Reaches(v) {
-			add("assume", "%s = %s", s.Key, s.Value(v.Assume))
-		}
-	}
-	for _, e := range v.Expect {
-		add("expect", "%s %s", e.Metric, e.Bound)
-	}
-	return facts
 }

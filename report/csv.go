@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zonesim/zonesim/report/internal/store"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/study"
 )
@@ -22,7 +23,7 @@ func CSV(w io.Writer, results *study.Results) error { return writeCSV(w, shareab
 func writeCSV(w io.Writer, results *study.Results) error {
 	header := []string{"scenario", "variant", "run"}
 	firstColumn := len(header)
-	for name := range columnsOf(&study.Variant{}) {
+	for name := range store.ColumnsOf(&study.Variant{}) {
 		header = append(header, name)
 	}
 	firstKey := len(header)
@@ -66,7 +67,7 @@ func writeCSV(w io.Writer, results *study.Results) error {
 
 // fillRun leaves alone the cells of columns that v lacks.
 func fillRun(cells []string, v *study.Variant, run int) {
-	for _, column := range columnsOf(v) {
+	for _, column := range store.ColumnsOf(v) {
 		switch {
 		case *column == nil:
 		case math.IsNaN((*column)[run]):

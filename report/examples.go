@@ -1,23 +1,22 @@
 package report
 
 import (
-	"fmt"
 	"io"
 
+	"github.com/zonesim/zonesim/report/internal/terminal"
 	"github.com/zonesim/zonesim/scenarios"
 )
 
 // ExamplesText lists the built-in scenarios with the question that each answers.
 func ExamplesText(w io.Writer, examples []scenarios.Example) error {
-	t, width := &terminal{}, 0
+	var names, questions []string
 	for _, e := range examples {
-		width = max(width, len(e.Name))
+		names, questions = append(names, e.Name), append(questions, e.Question)
 	}
-	for _, e := range examples {
-		t.paragraph(fmt.Sprintf("%-*s", width+columnGap, e.Name), e.Question)
-	}
+	t := &terminal.Writer{}
+	t.Definitions("", 3, names, questions)
 	t.WriteString("\nRun one with zonesim run example:NAME, or print it with zonesim examples NAME.\n")
-	return t.flush(w)
+	return t.Flush(w)
 }
 
 // ExamplesJSON lists them for scripts.

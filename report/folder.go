@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/zonesim/zonesim/report/internal/store"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/study"
 )
@@ -19,7 +18,7 @@ import (
 const chartsFolder = "charts"
 
 // marks holds, for each file of a report, text near its start that shows it to be ours.
-var marks = [][2]string{{"index.html", htmlMark}, {"summary.md", markdownMark}, {"results.json", savedMark}, {"runs.csv", csvMark}}
+var marks = [][2]string{{"index.html", htmlMark}, {"summary.md", markdownMark}, {"results.json", store.Mark}, {"runs.csv", csvMark}}
 
 // A Folder is a directory that a report can be written to.
 type Folder struct{ dir string }
@@ -32,27 +31,13 @@ func OpenFolder(dir string) (*Folder, error) {
 			return nil, scenarios.Problems{{File: path, Message: "zonesim did not write this file, and will not replace it", Help: "move it, or choose another folder for --out"}}
 		}
 	}
-	if err := probe(dir); err != nil {
+	if err := store.Probe(dir); err != nil {
 		return nil, err
 	}
 	if _, err := os.Lstat(filepath.Join(dir, chartsFolder)); err == nil {
-		return &Folder{dir}, probe(filepath.Join(dir, chartsFolder))
+		return &Folder{dir}, store.Probe(filepath.Join(dir, chartsFolder))
 	}
 	return &Folder{dir}, nil
-}
-
-// probe creates a directory and tries writing to it.
-func probe(dir string) error {
-	err := os.MkdirAll(dir, 0o777)
-	if err == nil {
-		var files staging
-		defer files.discard()
-		err = files.add(context.Background(), filepath.Join(dir, "probe"), contents(nil))
-	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return scenarios.Problems{{File: dir, Message: fmt.Sprintf("cannot write to this folder: %v", failed.Err), Help: "choose another folder for --out"}}
-	}
-	return err
 }
 
 // foreign reports whether there is something at path that lacks our mark.
@@ -88,21 +73,21 @@ func (f *Folder) Write(ctx context.Context, results *study.Results) error {
 	writers := map[string]func(io.Writer) error{
 		"index.html":   func(w io.Writer) error { return writePage(w, results, pictures) },
 		"summary.md":   func(w io.Writer) error { return writeMarkdown(w, results) },
-		"results.json": func(w io.Writer) error { return save(w, results) },
+		"results.json": func(w io.Writer) error { return store.Save(w, results) },
 		"runs.csv":     func(w io.Writer) error { return writeCSV(w, results) },
 	}
 	for _, p := range slices.Concat(pictures...) {
-		writers[filepath.Join(chartsFolder, p.file+".svg")] = contents(p.svg)
-		writers[filepath.Join(chartsFolder, p.file+".png")] = contents(p.png)
+		writers[filepath.Join(chartsFolder, p.file+".svg")] = store.Contents(p.svg)
+		writers[filepath.Join(chartsFolder, p.file+".png")] = store.Contents(p.png)
 	}
-	var files staging
-	defer files.discard()
+	var files store.Staging
+	defer files.Discard()
 	for name, write := range writers {
-		if err := files.add(ctx, filepath.Join(f.dir, name), write); err != nil {
+		if err := files.Add(ctx, filepath.Join(f.dir, name), write); err != nil {
 			return err
 		}
 	}
-	if err := files.commit(); err != nil {
+	if err := files.Commit(); err != nil {
 		return err
 	}
 	return f.removeOldCharts(func(name string) bool { return writers[name] != nil })

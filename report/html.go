@@ -1,6 +1,8 @@
 package report
 
 import (
+	"github.com/zonesim/zonesim/report/internal/outline"
+
 	_ "embed"
 	"html/template"
 	"io"
@@ -21,9 +23,8 @@ var page = sync.OnceValue(func() *template.Template {
 })
 
 type pageSection struct {
-	*section
-	Charts   []pageChart
-	Scenario string
+	*outline.Section
+	Charts []pageChart
 }
 
 type pageChart struct {
@@ -34,11 +35,11 @@ type pageChart struct {
 // writePage writes one self-contained page, with the pictures of each scenario inline.
 func writePage(w io.Writer, results *study.Results, pictures [][]*picture) error {
 	data := struct {
-		*outline
+		*outline.Outline
 		Pages []pageSection
-	}{outline: newOutline(results, pageRows)}
+	}{Outline: outline.New(results, pageRows)}
 	for i, s := range data.Sections {
-		p := pageSection{section: s, Scenario: s.view.Source.Text}
+		p := pageSection{Section: s}
 		for _, picture := range pictures[i] {
 			_, svg, _ := strings.Cut(string(picture.svg), "-->") // after the XML declaration and the mark
 			// The chart package has escaped all text in the picture.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/zonesim/zonesim/report/internal/outline"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/study"
 )
@@ -19,7 +20,7 @@ const (
 func Markdown(w io.Writer, results *study.Results) error { return writeMarkdown(w, shareable(results)) }
 
 func writeMarkdown(w io.Writer, results *study.Results) error {
-	o, m := newOutline(results, pageRows), &markdown{}
+	o, m := outline.New(results, pageRows), &markdown{}
 	m.WriteString(markdownMark)
 	if o.Overview != nil {
 		m.block("**%s**", o.Summary)
@@ -57,7 +58,7 @@ func (m *markdown) block(format, text string) {
 	}
 }
 
-func (m *markdown) table(t *table) {
+func (m *markdown) table(t *outline.Table) {
 	m.WriteString("\n| " + escape(t.Title) + " |")
 	for _, name := range t.Head[1:] {
 		m.WriteString(" " + escape(name) + " |")

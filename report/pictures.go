@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/zonesim/zonesim/report/chart"
+	"github.com/zonesim/zonesim/report/internal/chart"
 	"github.com/zonesim/zonesim/sim/study"
 )
 

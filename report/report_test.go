@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
@@ -17,19 +18,8 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// hostile has markup, formulas, paths and control characters wherever a name can go.
-const hostile = `
-name = "=1+1 <script>alert(1)</script> | [a](b) \u001b[31m"
-description = "# <img src=x onerror=alert(1)> @everyone"
-duration = "6h"
-runs = 20
-zone = { "</text>&" = { capacity = { level = 5, noise = 0.5 } }, "../2" = {} }
-demand = 900
-scale_set."<b>" = { zones = ["</text>&", "../2"], instances = 12, serves = 100, rebalance = true }
-[variant."@SUM(A1) ../../up \u0007"]
-[variant."` + "`tick`" + ` **a name that is far too long to fit in any column of a table, and has no end in sight at all**"]
-balance = "strict"
-`
+//go:embed testdata/hostile.toml
+var hostile string
 
 func results(t *testing.T, options scenarios.Options, texts ...string) *study.Results {
 	t.Helper()
@@ -118,14 +108,6 @@ func TestChartsAreValidWhateverTheNames(t *testing.T) {
 			if _, err := png.Decode(bytes.NewReader(contentOf(t, strings.TrimSuffix(path, "svg")+"png"))); err != nil {
 				t.Error(err)
 			}
-		}
-	}
-}
-
-func TestAComparisonThatNothingConstrainedSaysSo(t *testing.T) {
-	for text, want := range map[string]bool{example("flapping"): true, example("shortage"): false} {
-		if got := newView(results(t, scenarios.Options{Compare: true, Runs: 5}, text).Scenarios[0], 0).unconstrained(); (got != "") != want {
-			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -3,6 +3,5 @@
 //
 // A file is decoded to a tree that remembers where each value came from.
 // Variants, sweeps and flags are merged into that tree, and one strict reader
-// walks the result. The reader, the JSON Schema and the reference page all
-// come from the same description of the keys, in the keys_*.go files.
+// walks the result. Each of those steps has a package under internal.
 package scenarios

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/zonesim/zonesim/scenarios/internal/spelling"
 )
 
 const (
@@ -41,7 +43,7 @@ func Examples() ([]Example, error) {
 func ExampleText(name string) ([]byte, error) {
 	text, err := exampleFiles.ReadFile("examples/" + name + ".toml")
 	if err != nil {
-		return nil, Problems{{File: ExamplePrefix + name, Message: fmt.Sprintf("there is no example %q", name), Help: oneOf(name, ExampleNames())}}
+		return nil, Problems{{File: ExamplePrefix + name, Message: fmt.Sprintf("there is no example %q", name), Help: spelling.OneOf(name, ExampleNames())}}
 	}
 	return text, nil
 }

@@ -5,41 +5,54 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/zonesim/zonesim/scenarios/internal/form"
+	"github.com/zonesim/zonesim/scenarios/internal/keys"
+	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/spelling"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
 // defaultVariant names the one variant of a scenario that lists none.
 const defaultVariant = "base"
 
-// A layout is a scenario's tree with all that is to be merged into it.
-type layout struct {
-	root     *node
-	variants []entry[*node]
-	flags    []*node // the overrides of --set
+// A expansion is a scenario's tree with all that is to be merged into it.
+type expansion struct {
+	root     *tree.Node
+	variants []form.Named[*tree.Node]
+	flags    []*tree.Node // the overrides of --set
 	axes     []axis
 }
 
+// A planner reads the parts of a scenario that say which variants there are.
+type planner struct {
+	*form.Reader
+	options Options
+	shared  *keys.Shared
+}
+
 // lay applies the options that hold for all variants, and finds the variants and axes.
-func (r *reader) lay(root *node) (l layout) {
+func (r planner) lay(root *tree.Node) (l expansion) {
 	var pinned []string
 	for _, argument := range r.options.Set {
 		key, value := r.splitFlag("--set", argument, "balance=strict")
 		if value == nil {
 			continue
 		}
-		change := single(key, flagValue(value.label(), value.at))
-		if first, _, _ := strings.Cut(key, "."); slices.Contains(sharedKeys, first) {
-			root = r.merge(root, change, documentShape, "")
+		change := tree.Single(key, tree.FlagValue(value.Label(), value.At))
+		if first, _, _ := strings.Cut(key, "."); slices.Contains(keys.SharedKeys, first) {
+			root = r.Merge(root, change, keys.DocumentShape, "")
 		} else {
 			l.flags, pinned = append(l.flags, change), append(pinned, key)
 		}
 	}
-	root = r.withoutHoles(root)
-	l.root, l.variants = root, r.readVariants(root.get("variant"))
+	root = r.WithoutHoles(root)
+	l.root, l.variants = root, r.readVariants(root.Get("variant"))
 
-	if sweep := root.get("sweep"); sweep != nil && sweep.table() == nil {
-		r.expected(sweep, "a table of keys to sweep", "[sweep] with max_zone_count = [2, 3]")
+	if sweep := root.Get("sweep"); sweep != nil && sweep.Table() == nil {
+		r.Expected(sweep, "a table of keys to sweep", "[sweep] with max_zone_count = [2, 3]")
 	}
-	l.axes = r.readSweep(root.get("sweep"), "")
+	l.axes = r.readSweep(root.Get("sweep"), "")
 	for _, key := range pinned {
 		l.axes = withoutAxis(l.axes, key)
 	}
@@ -54,56 +67,65 @@ func (r *reader) lay(root *node) (l layout) {
 	return l
 }
 
-func (r *reader) readVariants(n *node) (variants []entry[*node]) {
+func (r planner) readVariants(n *tree.Node) (variants []form.Named[*tree.Node]) {
 	if r.options.Compare {
 		return r.policyVariants(n)
 	}
-	if n != nil && n.table() == nil {
-		r.expected(n, "a table of variants", "[variant.strict], with one pair of brackets")
+	if n != nil && n.Table() == nil {
+		r.Expected(n, "a table of variants", "[variant.strict], with one pair of brackets")
 	}
-	for _, name := range n.keys() {
-		if n.get(name).table() == nil || strings.TrimSpace(name) == "" {
-			r.fail(n.get(name), "give the table a name, as in [variant.strict]", "overrides belong in a variant with a name")
+	for _, name := range n.Keys() {
+		if n.Get(name).Table() == nil || strings.TrimSpace(name) == "" {
+			r.Fail(n.Get(name), "give the table a name, as in [variant.strict]", "overrides belong in a variant with a name")
 		}
-		variants = append(variants, entry[*node]{name, n.get(name)})
+		variants = append(variants, form.Named[*tree.Node]{Name: name, Value: n.Get(name)})
 	}
 	if variants == nil {
-		return []entry[*node]{{name: defaultVariant}}
+		return []form.Named[*tree.Node]{{Name: defaultVariant}}
 	}
 	return variants
 }
 
 // expand reads every variant of every sweep combination.
-func (l *loader) expand(root *node) (*Scenario, error) {
-	r := l.newReader()
-	plan := r.lay(root)
-	s := &Scenario{Options: l.options}
+func (l *loader) expand(root *tree.Node) (*Scenario, error) {
+	r := planner{l.shared.NewReader(), l.options, l.shared}
+	l.expansion = r.lay(root)
+	plan := &l.expansion
+	s := &Scenario{Options: l.options, loader: l}
 	count := len(plan.variants)
 	for _, a := range plan.axes {
 		s.Sweep = append(s.Sweep, r.describeAxis(a))
-		count = min(count*len(a.values), MaxVariants+1)
+		count = min(count*len(a.values), model.MaxVariants+1)
 	}
-	if count > MaxVariants {
-		r.fail(root.near("sweep"), "sweep fewer values, or fewer keys at once", "there are more variants than the limit of 10,000")
+	if count > model.MaxVariants {
+		r.Fail(root.Near("sweep"), "sweep fewer values, or fewer keys at once", "there are more variants than the limit of 10,000")
 	}
-	if l.collect(r, ""); r.badValues > 0 {
+	l.collect(r.Reader, "")
+	if r.BadValues > 0 {
 		return nil, l.problems(1)
 	}
 
-	var first *document
+	var first *keys.Document
 	for i := range count {
-		d := l.readVariant(&plan, s.Sweep, i)
+		number := i / len(plan.variants)
+		var settings []form.Named[*tree.Node]
+		for a, position := range Coordinates(s.Sweep, number) {
+			settings = append(settings, form.Named[*tree.Node]{Name: plan.axes[a].key, Value: plan.axes[a].values[position]})
+		}
+		d := l.readVariant(plan.variants[i%len(plan.variants)], settings)
+		d.Combination = number
 		first, s.Variants = cmp.Or(first, d), append(s.Variants, new(d.Variant))
 	}
-	if s.Warnings = l.problems(count); slices.ContainsFunc(s.Warnings, isError) {
+	s.Warnings = l.problems(count)
+	if slices.ContainsFunc(s.Warnings, isError) {
 		return nil, slices.DeleteFunc(s.Warnings, func(p Problem) bool { return p.Warning })
 	}
-	s.Name, s.Description, s.Changes = cmp.Or(first.name, l.source.title()), first.description, l.changes
-	s.Source, s.Seed, s.Runs = *l.source, *cmp.Or(l.options.Seed, &first.seed), cmp.Or(l.options.Runs, first.runs)
+	s.Name, s.Description, s.Changes = cmp.Or(first.Title, l.source.title()), first.Description, l.shared.Changes
+	s.Source, s.Seed, s.Runs = *l.source, *cmp.Or(l.options.Seed, &first.Seed), cmp.Or(l.options.Runs, first.Runs)
 	if s.Runs == 0 {
 		s.Runs = s.enoughRuns()
 	}
-	s.HadExpectations = len(root.get("expect").keys()) > 0 || slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Expect != nil })
+	s.HadExpectations = len(root.Get("expect").Keys()) > 0 || slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Expect != nil })
 	if err := s.selectVariants(); err != nil {
 		return nil, err
 	}
@@ -112,26 +134,49 @@ func (l *loader) expand(root *node) (*Scenario, error) {
 
 func isError(p Problem) bool { return !p.Warning }
 
-// readVariant reads the i-th variant. Flags win over the file's variant, and
-// the sweep over both.
-func (l *loader) readVariant(plan *layout, sweep []Axis, i int) *document {
-	variant, number := plan.variants[i%len(plan.variants)], i/len(plan.variants)
-	r := l.newReader()
-	r.base = variant.name
-	root, name, swept := r.override(plan.root, variant.value), variant.name, map[string]any{}
-	for _, flag := range plan.flags {
-		root = r.override(root, flag)
+// readVariant reads one of the file's variants with some settings. Flags win
+// over the variant, and the settings over both.
+func (l *loader) readVariant(variant form.Named[*tree.Node], settings []form.Named[*tree.Node]) *keys.Document {
+	r := l.shared.NewReader()
+	root, name, swept := keys.Override(r, l.expansion.root, variant.Value), variant.Name, map[string]any{}
+	for _, flag := range l.expansion.flags {
+		root = keys.Override(r, root, flag)
 	}
-	for a, position := range Coordinates(sweep, number) {
-		key, value := plan.axes[a].key, plan.axes[a].values[position]
-		root = r.override(root, single(key, value))
-		name += fmt.Sprintf(", %s=%s", key, value.label())
-		swept[key] = value.plain()
+	for _, s := range settings {
+		root = keys.Override(r, root, tree.Single(s.Name, s.Value))
+		name += fmt.Sprintf(", %s=%s", s.Name, s.Value.Label())
+		swept[s.Name] = s.Value.Plain()
 	}
-	r.readDocument(r.withoutHoles(root))
+	policy := ""
+	if l.options.Compare {
+		policy = variant.Name
+	}
+	d := keys.Read(r, root, policy)
 	l.collect(r, name)
-	r.doc.Name, r.doc.Base, r.doc.Combination, r.doc.Swept = name, variant.name, number, swept
-	return r.doc
+	d.Name, d.Base, d.Swept = name, variant.Name, swept
+	return d
+}
+
+// Instantiate returns the variant called base with some keys set, each as
+// KEY=VALUE, as a sweep would but without reading any file again. If the values
+// make it invalid, the error is a [Problems]. It is not safe for concurrent use.
+func (s *Scenario) Instantiate(base string, values ...string) (*Variant, error) {
+	l := *s.loader
+	l.found, l.sightings = nil, map[Problem]*sighting{}
+	at := slices.IndexFunc(l.expansion.variants, func(v form.Named[*tree.Node]) bool { return v.Name == base })
+	if at < 0 {
+		return nil, Problems{{File: s.Source.Path, Message: fmt.Sprintf("there is no variant %q", base)}}
+	}
+	var settings []form.Named[*tree.Node]
+	for _, setting := range values {
+		key, value, _ := strings.Cut(setting, "=")
+		settings = append(settings, form.Named[*tree.Node]{Name: key, Value: tree.FlagValue(value, &tree.Origin{Flag: setting})})
+	}
+	d := l.readVariant(l.expansion.variants[at], settings)
+	if found := slices.DeleteFunc(l.problems(1), func(p Problem) bool { return p.Warning }); len(found) > 0 {
+		return nil, found
+	}
+	return new(d.Variant), nil
 }
 
 func (s *Scenario) selectVariants() error {
@@ -147,11 +192,34 @@ func (s *Scenario) selectVariants() error {
 	}
 	for _, name := range wanted {
 		if !slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Base == name || v.Name == name }) {
-			return Problems{{File: s.Source.Path, Flag: "--variant " + name, Message: fmt.Sprintf("there is no variant %q", name), Help: oneOf(name, names)}}
+			return Problems{{File: s.Source.Path, Flag: "--variant " + name, Message: fmt.Sprintf("there is no variant %q", name), Help: spelling.OneOf(name, names)}}
 		}
 	}
 	s.Variants = slices.DeleteFunc(s.Variants, func(v *Variant) bool {
 		return !slices.Contains(wanted, v.Base) && !slices.Contains(wanted, v.Name)
 	})
 	return nil
+}
+
+// policyVariants returns the variants of a comparison, in place of the file's own.
+func (r planner) policyVariants(own *tree.Node) (variants []form.Named[*tree.Node]) {
+	lost := slices.DeleteFunc(slices.Clone(own.Keys()), func(name string) bool {
+		v := own.Get(name)
+		return slices.Contains(keys.Policies, name) && len(v.Keys()) == len(v.Has("balance", "rebalance"))
+	})
+	if len(lost) > 0 {
+		r.shared.NoteChange("The file's own variants (%s) are set aside.", strings.Join(lost, ", "))
+	}
+	for _, name := range keys.Policies {
+		variants = append(variants, form.Named[*tree.Node]{Name: name})
+	}
+	return variants
+}
+
+// checkNotCompared refuses a flag or sweep that Options.Compare would overrule.
+func (r planner) checkNotCompared(key string, n *tree.Node) {
+	last := key[strings.LastIndex(key, ".")+1:]
+	if r.options.Compare && (last == "balance" || last == "rebalance" || strings.HasPrefix(key, "variant.")) {
+		r.Fail(n, "use zonesim run to choose the variants yourself", "compare sets %s itself", last)
+	}
 }

@@ -8,13 +8,19 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/zonesim/zonesim/scenarios/trace"
+	"github.com/zonesim/zonesim/scenarios/internal/spelling"
+	"github.com/zonesim/zonesim/scenarios/internal/trace"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
+
+// maxBytes is the limit on a scenario's file.
+const maxBytes = 5_000_000
 
 // Options change a scenario as it is loaded. They mirror the command's flags.
 type Options struct {
@@ -47,7 +53,7 @@ func Load(name string, options Options) (*Scenario, error) {
 	var err error
 	if example, ok := strings.CutPrefix(name, ExamplePrefix); ok {
 		text, err = ExampleText(example)
-	} else if text, err = ReadAtMost(name, MaxBytes); err != nil {
+	} else if text, err = ReadAtMost(name, maxBytes); err != nil {
 		err = Problems{{File: name, Message: err.Error(), Help: openHelp(name, err)}}
 	}
 	if err != nil {
@@ -60,7 +66,7 @@ func openHelp(name string, err error) string {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return "a scenario is a TOML file of at most 5 MB; long series belong in a trace"
 	}
-	if example := closest(name, ExampleNames()); example != "" {
+	if example := spelling.Closest(name, ExampleNames()); example != "" {
 		return "for the built-in scenario, write " + ExamplePrefix + example
 	}
 	return "give a file, a folder of them, or example:NAME; zonesim examples lists the names"
@@ -175,4 +181,47 @@ func ReadAtMost(path string, limit int64) (data []byte, err error) {
 		return nil, tooLarge
 	}
 	return data, err
+}
+
+// WithoutComments returns options that mean the same, without any comment in the value of a flag.
+func (o Options) WithoutComments() Options {
+	o.Set = slices.Clone(o.Set)
+	for i, argument := range o.Set {
+		// Where the value is no TOML, it is text, and so is a # in it.
+		key, value, _ := strings.Cut(argument, "=")
+		if tree.FlagValue(value, &tree.Origin{}).Value != strings.TrimSpace(value) {
+			o.Set[i] = key + "=" + tree.WithoutComments(value)
+		}
+	}
+	return o
+}
+
+// A Scenario is one file, with its variants and sweep expanded.
+type Scenario struct {
+	Name, Description string
+	Runs              int
+	Seed              int64
+	// Variants holds every variant of the first sweep combination, baseline
+	// first, then those of the next.
+	Variants []*Variant
+	Sweep    []Axis
+	// Changes says what Options.Compare did to the scenario.
+	Changes []string
+	// Warnings lists what is legal but surely unmeant.
+	Warnings Problems
+	// HadExpectations is set if any were written, even if no variant has kept them.
+	HadExpectations bool
+
+	// Source and Options are what the scenario was made from.
+	Source  Source
+	Options Options
+	loader  *loader
+}
+
+// An Axis is one key of a sweep.
+type Axis struct {
+	Key    string   `json:"key"`
+	Labels []string `json:"labels"`
+	// Positions places the values on a scale, if they are all quantities.
+	Positions []float64 `json:"positions,omitempty"`
 }

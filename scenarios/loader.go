@@ -3,61 +3,52 @@ package scenarios
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/zonesim/zonesim/scenarios/trace"
+	"github.com/zonesim/zonesim/scenarios/internal/form"
+	"github.com/zonesim/zonesim/scenarios/internal/keys"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
 // A loader holds what the variants of one scenario share while they are read.
 type loader struct {
 	source  *Source
 	options Options
-	locator locator
+	locator tree.Locator
 
-	locations map[string]*time.Location
-	signals   map[signalKey]*tracedSignal
-	traces    map[traceKey]loadedTrace
+	shared    *keys.Shared
+	expansion expansion
 
-	changes []string
-	found   []*tally
-	tallies map[Problem]*tally
+	found     []*sighting
+	sightings map[Problem]*sighting
 }
 
-// A tally is a problem, and the variants that have it.
-type tally struct {
+// A sighting is a problem, and the variants that have it.
+type sighting struct {
 	Problem
 	variants    int
 	first, last string
 }
 
 func newLoader(source *Source, text string, options Options) *loader {
-	return &loader{
-		source: source, options: options, locator: locator{text: text},
-		locations: map[string]*time.Location{}, signals: map[signalKey]*tracedSignal{},
-		traces: map[traceKey]loadedTrace{}, tallies: map[Problem]*tally{},
-	}
+	return &loader{source: source, options: options, locator: tree.Locator{Text: text}, shared: keys.NewShared(source.readTrace), sightings: map[Problem]*sighting{}}
 }
 
-func (l *loader) newReader() *reader { return &reader{loader: l, removed: map[string]bool{}} }
-
 // collect takes over what a reader found in a variant.
-func (l *loader) collect(r *reader, variant string) {
+func (l *loader) collect(r *form.Reader, variant string) {
 	const most = 200 // past this, finding their places would only keep the user waiting
-	for _, f := range r.findings[:min(len(r.findings), most)] {
-		p := Problem{File: l.source.Path, Flag: f.at.flag}
-		if f.at.flag == "" {
-			p = l.problemAt(l.locator.find(f.at.path()))
+	for _, f := range r.Findings[:min(len(r.Findings), most)] {
+		p := Problem{File: l.source.Path, Flag: f.At.Flag}
+		if f.At.Flag == "" {
+			p = l.problemAt(l.locator.Find(f.At.Path()))
 		}
-		p.Message, p.Help, p.Warning = f.message, f.help, f.warning
-		t := l.tallies[p]
+		p.Message, p.Help, p.Warning = f.Message, f.Help, f.Warning
+		t := l.sightings[p]
 		if t == nil {
-			t = &tally{Problem: p, variants: 1, first: variant, last: variant}
-			l.tallies[p], l.found = t, append(l.found, t)
+			t = &sighting{Problem: p, variants: 1, first: variant, last: variant}
+			l.sightings[p], l.found = t, append(l.found, t)
 		}
 		if t.last != variant {
 			t.variants, t.last = t.variants+1, variant
@@ -67,7 +58,7 @@ func (l *loader) collect(r *reader, variant string) {
 
 func (l *loader) problemAt(offset int) Problem {
 	p := Problem{File: l.source.Path}
-	p.Line, p.Column, p.Source = l.locator.position(offset)
+	p.Line, p.Column, p.Source = l.locator.Position(offset)
 	return p
 }
 
@@ -85,98 +76,15 @@ func (l *loader) problems(variants int) Problems {
 }
 
 // parse decodes the scenario's text.
-func (l *loader) parse() (*node, error) {
-	if tooDeep(l.locator.text) {
+func (l *loader) parse() (*tree.Node, error) {
+	if tree.TooDeep(l.locator.Text) {
 		return nil, Problems{{File: l.source.Path, Message: "keys or brackets are nested deeper than the limit of 32", Help: "is this a scenario file?"}}
 	}
-	root, err := decode(l.locator.text, &origin{})
+	root, err := tree.Decode(l.locator.Text, &tree.Origin{})
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		p := l.problemAt(syntax.Position.Start)
-		p.Message, p.Help = syntax.Message, syntaxHelp(l.locator.text, p.Source, syntax.Message)
+		p.Message, p.Help = syntax.Message, tree.SyntaxHelp(l.locator.Text, p.Source, syntax.Message)
 		return nil, Problems{p}
 	}
 	return root, err
-}
-
-var (
-	stringsAndComments = regexp.MustCompile(`(?s)` + tomlStrings + `|#[^\n]*`)
-	unquotedValue      = regexp.MustCompile(`([\w-]+)\s*=\s*([0-9.]+\s*[A-Za-z%][^#,}"]*|[A-Za-z][^#,}"]*)`)
-)
-
-// tooDeep reports nesting that no scenario needs, and on which the TOML
-// library takes quadratic time.
-func tooDeep(text string) bool {
-	if strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, ".") <= maxNesting {
-		return false
-	}
-	depth, dots := 0, 0
-	for _, c := range []byte(stringsAndComments.ReplaceAllLiteralString(text, "")) {
-		switch c {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth = max(0, depth-1)
-		case '.':
-			dots++
-		case '=', ',', '\n':
-			dots = 0
-		}
-		if depth+dots > maxNesting {
-			return true
-		}
-	}
-	return false
-}
-
-func syntaxHelp(file, line, message string) string {
-	switch {
-	case strings.HasPrefix(strings.TrimSpace(file), "{"):
-		return "this looks like JSON; zonesim import turns Azure's JSON into a scenario"
-	case strings.ContainsAny(line, "“”‘’"):
-		return `replace the curly quotes by straight ones: "`
-	case strings.Contains(line, "\u00a0"):
-		return "this line has a no-break space, as text copied from a page does; type a plain space instead"
-	case strings.HasPrefix(line, "```"):
-		return "remove the lines of backticks, which are Markdown"
-	case strings.Contains(line, "\r"):
-		return "save the file with LF or CRLF line endings"
-	case strings.Contains(message, "already"):
-		return "a key or [table] can be written only once; a list such as [[event]] takes two brackets"
-	case strings.Contains(line, `\`):
-		return `write a path with / or in single quotes, as in 'data\load.csv'`
-	}
-	for _, m := range unquotedValue.FindAllStringSubmatch(stringsAndComments.ReplaceAllLiteralString(line, `""`), -1) {
-		switch value := strings.TrimSpace(m[2]); {
-		case value == "true" || value == "false":
-		case strings.EqualFold(value, "true") || strings.EqualFold(value, "false"):
-			return "write " + m[1] + " = " + strings.ToLower(value)
-		default:
-			return "text, times and percentages go in quotes: " + m[1] + ` = "` + value + `"`
-		}
-	}
-	return `a line is a [table] or key = value, with text in "quotes", plain numbers such as 1000.5, and commas between list entries`
-}
-
-type traceKey struct {
-	path    string
-	options trace.Options
-}
-
-type loadedTrace struct {
-	series *trace.Series
-	err    error
-}
-
-// trace reads a trace once, however many signals and variants use it.
-func (l *loader) trace(path string, options trace.Options) (*trace.Series, error) {
-	key := traceKey{path, options}
-	loaded, ok := l.traces[key]
-	if !ok {
-		var data []byte
-		if data, loaded.err = l.source.readTrace(path); loaded.err == nil {
-			loaded.series, loaded.err = trace.Parse(data, options)
-		}
-		l.traces[key] = loaded
-	}
-	return loaded.series, loaded.err
 }

@@ -3,9 +3,6 @@ package scenarios
 import (
 	"fmt"
 	"math"
-
-	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
 // Without runs, a study has usualRuns, or as many more as its bounds need.
@@ -20,29 +17,11 @@ func (s *Scenario) enoughRuns() int {
 		}
 		runs = max(runs, usualRuns)
 		for _, e := range v.Expect {
-			runs = max(runs, RoundRuns(min(e.runsToPass(v.Duration), mostChosenRuns)))
+			runs = max(runs, RoundRuns(min(e.RunsToPass(v.Duration), mostChosenRuns)))
 		}
 	}
 	return min(runs, MaxRuns/len(s.Variants))
 }
-
-// runsToPass returns how many runs let a flawless variant pass with room to
-// spare, or 0 if no number would.
-func (e *Expectation) runsToPass(duration engine.Seconds) float64 {
-	const roomToSpare = 2
-	if e.Percentile > 0 {
-		return roomToSpare * metric.UnseenRuns / e.ShareThatMayMiss()
-	}
-	flawless := e.Metric.Flawless()
-	if e.Limit == flawless || !e.Operator.Holds(flawless, e.Limit) {
-		return 0
-	}
-	below, above := e.Metric.Unseen(flawless, flawless, duration)
-	return roomToSpare * metric.UnseenRuns * (above - below) / math.Abs(e.Limit-flawless)
-}
-
-// ShareThatMayMiss returns how many of the runs may miss the bound on a percentile.
-func (e *Expectation) ShareThatMayMiss() float64 { return min(e.Percentile, 100-e.Percentile) / 100 }
 
 // RoundRuns rounds a number of runs up to two digits, or gives 0 if it is past the limit.
 func RoundRuns(runs float64) int {

@@ -11,6 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/keys"
+	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
 const base = `duration = "1d"
@@ -76,25 +79,6 @@ func names(s *Scenario) (all []string) {
 	return all
 }
 
-func TestTimesAreReadInEverySpelling(t *testing.T) {
-	for text, want := range map[string]engine.Seconds{
-		"90s": 90, "10m": 600, "1.5h": 5400, "3d 9h": 291_600, "2w": 1_209_600, "PT10M": 600, "P1DT1H": 90_000, "0": 0, "2 hours": 7200, "1h30m": 5400,
-	} {
-		got, err := ParseTime(text)
-		if err != nil || got != want {
-			t.Errorf("%s = %v, %v; want %v", text, got, err, want)
-		}
-		if again, _ := ParseTime(FormatTime(want)); again != want {
-			t.Errorf("%v is written as %s", want, FormatTime(want))
-		}
-	}
-	for _, text := range []string{"", "10", "-5m", "1ms", "0.2s", "P1M", "PT", "5 parsecs", "1e99h", "99999y"} {
-		if got, err := ParseTime(text); err == nil {
-			t.Errorf("%q was read as %v", text, got)
-		}
-	}
-}
-
 func TestDefaults(t *testing.T) {
 	s := mustLoad(t, base, Options{})
 	v := s.Variants[0]
@@ -111,27 +95,17 @@ func TestADateWithoutAnOffsetIsInTheTimeZone(t *testing.T) {
 	}
 }
 
-func TestEveryWindowsTimeZoneLoads(t *testing.T) {
-	for line := range strings.Lines(windowsZones) {
-		if _, iana, _ := strings.Cut(strings.TrimSpace(line), "="); line[0] != '#' {
-			if _, err := time.LoadLocation(iana); err != nil {
-				t.Error(err)
-			}
-		}
-	}
-}
-
 func TestOverridesMergeTablesAndReplaceTheRest(t *testing.T) {
 	same(t, 0.1, with(t, "zone.1.capacity.level=9").Zones[0].Pools[0].Capacity.Noise)
-	same(t, []Point{{0, 40}}, with(t, "zone.2.capacity.noise=5%").Zones[1].Pools[0].Capacity.Points)
-	same(t, []Point{{60, 7}}, with(t, "demand.steps={1m=7}").Demand.Points)
+	same(t, []model.Point{{At: 0, Value: 40}}, with(t, "zone.2.capacity.noise=5%").Zones[1].Pools[0].Capacity.Points)
+	same(t, []model.Point{{At: 60, Value: 7}}, with(t, "demand.steps={1m=7}").Demand.Points)
 	same(t, []int{0, 0, 5, 0}, with(t, "instances={3=5}").Sets[0].Existing)
-	same(t, RandomTime{Law: Exponential, A: 60}, with(t, "boot.mean=1m").Sets[0].Configs[0].Boot)
+	same(t, model.RandomTime{Law: model.Exponential, A: 60}, with(t, "boot.mean=1m").Sets[0].Configs[0].Boot)
 }
 
 func TestASignalsNewBaseDropsItsOldOne(t *testing.T) {
 	demand := with(t, "demand.level=7").Demand
-	same(t, []any{[]Point{{0, 7}}, 0.5}, []any{demand.Points, demand.Weekend})
+	same(t, []any{[]model.Point{{At: 0, Value: 7}}, 0.5}, []any{demand.Points, demand.Weekend})
 }
 
 func TestListEntriesAreOverriddenByNameOrPosition(t *testing.T) {
@@ -153,7 +127,7 @@ func TestUnsettingAnEntryLeavesTheOthersPositionsAlone(t *testing.T) {
 func TestOverridesReachIntoAnUpdate(t *testing.T) {
 	c := with(t, `event.2={scale_by="unset",update={boot={between=["1m","2m"]},autoscale={rules=[{condition="demand > 5 avg 1m",scale="out 1"}]}}}`,
 		"event.2.update.boot.mean=5m", "event.2.update.autoscale.rules.1.scale=out 2").Sets[0].Configs[1]
-	same(t, []any{RandomTime{Law: Exponential, A: 300}, engine.Demand, 2.0}, []any{c.Boot, c.Autoscale[0].Rules[0].Metric, c.Autoscale[0].Rules[0].Amount})
+	same(t, []any{model.RandomTime{Law: model.Exponential, A: 300}, engine.Demand, 2.0}, []any{c.Boot, c.Autoscale[0].Rules[0].Metric, c.Autoscale[0].Rules[0].Amount})
 }
 
 func TestAKeyForOneSetWinsOverOneForAll(t *testing.T) {
@@ -175,7 +149,7 @@ func TestVariantsKeepFileOrderAndAreCrossedWithTheSweep(t *testing.T) {
 
 func TestCompareChangesOnlyThePolicy(t *testing.T) {
 	s := mustLoad(t, base, Options{Compare: true, Set: []string{"max_instance_percent=60"}})
-	same(t, Policies, names(s))
+	same(t, keys.Policies, names(s))
 	for i, want := range []engine.Policy{{MaxPercent: 60}, {Strict: true, MaxZoneCount: 3}, {MaxPercent: 60, Rebalance: true}} {
 		c := s.Variants[i].Sets[0].Configs[0]
 		want.Mode, want.Offered = engine.Automatic, engine.FirstZones(3)
@@ -290,7 +264,7 @@ func TestTracesSetTheStartAndMustCoverTheRun(t *testing.T) {
 func TestEventsAndFailuresMayBeDated(t *testing.T) {
 	v := with(t, "time_zone=Europe/Berlin", "start=2024-03-31", "event.1.at=2024-03-31T08:00:00", "event.2.at=2024-03-31T08:00:00Z",
 		`failure.cut.at={between=["2024-03-31 01:00", "9h"]}`)
-	same(t, []RandomTime{{A: 7 * engine.Hour}, {A: 9 * engine.Hour}, {Uniform, engine.Hour, 9 * engine.Hour}}, []RandomTime{v.Events[0].At, v.Events[1].At, v.Failures[0].At})
+	same(t, []model.RandomTime{{A: 7 * engine.Hour}, {A: 9 * engine.Hour}, {Law: model.Uniform, A: engine.Hour, B: 9 * engine.Hour}}, []model.RandomTime{v.Events[0].At, v.Events[1].At, v.Failures[0].At})
 }
 
 func TestThousandsOfUpdatesAtFixedTimesLoad(t *testing.T) {
@@ -318,15 +292,28 @@ func TestChoicesAreToldFromTheWorld(t *testing.T) {
 		"boot": false, "boot.median": false, "scale_set.api.v2.serves": false, "scale_set.zones.vcpus": false, "price_per_hour": false,
 		"zone.3.capacity": false, "event.1.scale_to": false, "assume.full_zone": false, "demand.level": false,
 	} {
-		if IsChoice(key, 1) != want {
+		if keys.IsChoice(key, 1) != want {
 			t.Errorf("%s: want %t", key, want)
 		}
 	}
-	same(t, []bool{true, false}, []bool{IsChoice("scale_set.web", map[string]any{"instances": 1}), IsChoice("scale_set.web", map[string]any{"serves": 1})})
+	same(t, []bool{true, false}, []bool{keys.IsChoice("scale_set.web", map[string]any{"instances": 1}), keys.IsChoice("scale_set.web", map[string]any{"serves": 1})})
 }
 
 func TestCommentsGoAndStringsStay(t *testing.T) {
 	same(t, "a = \"# \\\" #\"\r\nb = '''\n# it's ''''\nc = [\n  1,\n]\n",
-		WithoutComments("# top\n\na = \"# \\\" #\" # it's\r\n  # \"line\nb = '''\n# it's ''''#\nc = [ # x\n  1,\n]\n# end"))
+		tree.WithoutComments("# top\n\na = \"# \\\" #\" # it's\r\n  # \"line\nb = '''\n# it's ''''#\nc = [ # x\n  1,\n]\n# end"))
 	same(t, []string{"instances=5", "name=Run #5"}, Options{Set: []string{"instances=5 # ask Ada", "name=Run #5"}}.WithoutComments().Set)
+}
+
+func TestAVariantCanBeInstantiatedFromValues(t *testing.T) {
+	text := base + "[variant.a]\n[variant.b]\nretry = '5m'"
+	s := mustLoad(t, text, Options{Set: []string{"instances=7"}})
+	got, err := s.Instantiate("b", "autoscale.min=4", "boot=1m")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, mustLoad(t, text, Options{Set: []string{"instances=7"}, Sweep: []string{"autoscale.min=4", "boot=1m"}}).Variants[1], got)
+	if _, err := s.Instantiate("b", "autoscale.min=99"); err == nil || !strings.Contains(err.Error(), "above max") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/zonesim/zonesim/scenarios/internal/keys"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
 func TestTheSchemaAcceptsWhatLoadsAndCatchesMistakes(t *testing.T) {
@@ -19,16 +22,16 @@ func TestTheSchemaAcceptsWhatLoadsAndCatchesMistakes(t *testing.T) {
 		return value
 	}
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("zonesim.json", asJSON(Schema())); err != nil {
+	if err := compiler.AddResource("zonesim.json", asJSON(keys.Schema())); err != nil {
 		t.Fatal(err)
 	}
 	schema := compiler.MustCompile("zonesim.json")
 	validate := func(text string) error {
-		root, err := decode(text, &origin{})
+		root, err := tree.Decode(text, &tree.Origin{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		return schema.Validate(asJSON(json.Marshal(root.plain())))
+		return schema.Validate(asJSON(json.Marshal(root.Plain())))
 	}
 	good := []string{base}
 	for _, name := range ExampleNames() {

@@ -6,63 +6,54 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
+	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
 // An axis is one key of a sweep, with its values.
 type axis struct {
 	key    string
-	values []*node
+	values []*tree.Node
 }
 
 // readSweep flattens a [sweep] table into its axes.
-func (r *reader) readSweep(n *node, prefix string) (axes []axis) {
-	for _, key := range n.keys() {
-		switch value := n.get(key); {
-		case value.table() != nil:
+func (r planner) readSweep(n *tree.Node, prefix string) (axes []axis) {
+	for _, key := range n.Keys() {
+		switch value := n.Get(key); {
+		case value.Table() != nil:
 			axes = append(axes, r.readSweep(value, prefix+key+".")...)
-		case len(value.list()) == 0:
-			r.expected(value, "a list of values to sweep", prefix+key+" = [2, 3]")
+		case len(value.List()) == 0:
+			r.Expected(value, "a list of values to sweep", prefix+key+" = [2, 3]")
 		default:
-			axes = append(axes, axis{prefix + key, value.list()})
+			axes = append(axes, axis{prefix + key, value.List()})
 		}
 	}
 	return axes
 }
 
 // splitFlag parses the KEY=VALUE of a flag into the key and the value's text.
-func (r *reader) splitFlag(flag, argument, example string) (key string, value *node) {
+func (r planner) splitFlag(flag, argument, example string) (key string, value *tree.Node) {
 	key, written, found := strings.Cut(argument, "=")
-	value = &node{strings.TrimSpace(written), &origin{flag: flag + " " + argument}}
-	if key = strings.ReplaceAll(strings.TrimSpace(key), `"`, ""); !found || key == "" || value.value == "" {
-		r.fail(value, "for example, "+flag+" "+example, "%s needs a key, = and a value", flag)
+	value = &tree.Node{Value: strings.TrimSpace(written), At: &tree.Origin{Flag: flag + " " + argument}}
+	if key = strings.ReplaceAll(strings.TrimSpace(key), `"`, ""); !found || key == "" || value.Value == "" {
+		r.Fail(value, "for example, "+flag+" "+example, "%s needs a key, = and a value", flag)
 		return "", nil
 	}
 	if metric, isBound := strings.CutSuffix(strings.ReplaceAll(key, "<", ">"), ">"); isBound {
-		r.fail(value, fmt.Sprintf("write %s '%s=%s= %s'", flag, strings.TrimSpace(metric), key[len(metric):], value.label()), "an = must stand between the key and its bound")
+		r.Fail(value, fmt.Sprintf("write %s '%s=%s= %s'", flag, strings.TrimSpace(metric), key[len(metric):], value.Label()), "an = must stand between the key and its bound")
 		return "", nil
 	}
-	if flag == "--sweep" && strings.Contains(value.label(), "..") && !strings.ContainsAny(value.label(), `/\`) {
-		r.fail(value, "list the values, as in "+example, "a sweep takes no range")
+	if flag == "--sweep" && strings.Contains(value.Label(), "..") && !strings.ContainsAny(value.Label(), `/\`) {
+		r.Fail(value, "list the values, as in "+example, "a sweep takes no range")
 		return "", nil
 	}
 	r.checkNotCompared(key, value)
 	return key, value
 }
 
-// flagValue reads text as TOML, or else as a string, so that 7d needs no quotes.
-func flagValue(text string, at *origin) *node {
-	if tooDeep(text) {
-		return &node{text, at}
-	}
-	if parsed, err := decode("value = "+text, at); err == nil && len(parsed.keys()) == 1 {
-		return parsed.get("value")
-	}
-	return &node{strings.TrimSpace(text), at}
-}
-
 // sweepValues splits A,B,C at the commas that stand outside brackets and quotes.
-func sweepValues(n *node) (values []*node) {
-	written := n.label() + ","
+func sweepValues(n *tree.Node) (values []*tree.Node) {
+	written := n.Label() + ","
 	start, depth, quoted := 0, 0, false
 	for i, c := range written {
 		switch {
@@ -74,7 +65,7 @@ func sweepValues(n *node) (values []*node) {
 		case c == ']' || c == '}':
 			depth--
 		case c == ',' && (depth == 0 || i == len(written)-1):
-			values, start = append(values, flagValue(written[start:i], n.at)), i+1
+			values, start = append(values, tree.FlagValue(written[start:i], n.At)), i+1
 		}
 	}
 	return values
@@ -95,15 +86,15 @@ func Coordinates(axes []Axis, combination int) []int {
 	return positions
 }
 
-func (r *reader) describeAxis(a axis) Axis {
+func (r planner) describeAxis(a axis) Axis {
 	described := Axis{Key: a.key}
 	seen := map[string]bool{}
 	for _, value := range a.values {
-		if seen[value.label()] {
-			r.fail(value, "list each value once", "the sweep of %s has %s twice", a.key, describe(value))
+		if seen[value.Label()] {
+			r.Fail(value, "list each value once", "the sweep of %s has %s twice", a.key, tree.Describe(value))
 		}
-		seen[value.label()] = true
-		described.Labels = append(described.Labels, value.label())
+		seen[value.Label()] = true
+		described.Labels = append(described.Labels, value.Label())
 		if position, ok := magnitude(value); ok {
 			described.Positions = append(described.Positions, position)
 		}
@@ -115,13 +106,13 @@ func (r *reader) describeAxis(a axis) Axis {
 }
 
 // magnitude returns the size of a number, a share or a time.
-func magnitude(n *node) (float64, bool) {
-	if v, ok := n.number(); ok {
+func magnitude(n *tree.Node) (float64, bool) {
+	if v, ok := n.Number(); ok {
 		return v, true
 	}
-	if v, ok := parsePercent(n.value); ok {
+	if v, ok := units.ParsePercent(n.Value); ok {
 		return v, true
 	}
-	t, err := ParseTime(n.label())
+	t, err := units.ParseTime(n.Label())
 	return float64(t) / float64(engine.Hour), err == nil
 }

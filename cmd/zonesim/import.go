@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/scenarios/azure"
 )
 
 func importCommand() *cobra.Command {
@@ -25,7 +24,7 @@ With no file, or with -, it reads standard input.`,
 			} else if len(names) == 0 {
 				names = []string{"-"}
 			}
-			var files []azure.File
+			var files []scenarios.Export
 			for _, name := range names {
 				f, err := readImport(c, name)
 				if err != nil {
@@ -33,7 +32,7 @@ With no file, or with -, it reads standard input.`,
 				}
 				files = append(files, f)
 			}
-			text, err := azure.Import(files...)
+			text, err := scenarios.Import(files...)
 			if err == nil {
 				_, err = c.OutOrStdout().Write(text)
 			}
@@ -42,12 +41,12 @@ With no file, or with -, it reads standard input.`,
 	}
 }
 
-func readImport(c *cobra.Command, name string) (f azure.File, err error) {
+func readImport(c *cobra.Command, name string) (f scenarios.Export, err error) {
 	if f.Name = name; name == "-" {
 		f.Name = "standard input"
-		f.Data, err = io.ReadAll(io.LimitReader(c.InOrStdin(), azure.MaxBytes+1))
+		f.Data, err = io.ReadAll(io.LimitReader(c.InOrStdin(), scenarios.MaxExportBytes+1))
 	} else {
-		f.Data, err = scenarios.ReadAtMost(name, azure.MaxBytes)
+		f.Data, err = scenarios.ReadAtMost(name, scenarios.MaxExportBytes)
 	}
 	return f, err
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/zonesim/zonesim/report/phrase"
+	"github.com/zonesim/zonesim/report"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/study"
 )
@@ -24,9 +24,9 @@ func showProgress(c *cobra.Command, options *study.Options, parts int, all []*sc
 		if err != nil {
 			return nil, err
 		}
-		if total += runs; s.Sweep != nil {
-			c.PrintErrf("Sweeping %s: %s of %s each, %s in all.\n", scenarios.Printable(s.Name),
-				phrase.Count(len(s.Variants), "variant"), phrase.Count(s.Runs, "run"), phrase.Count(runs, "run"))
+		total += runs
+		if s.Sweep != nil {
+			c.PrintErrln(report.Announcement(s, runs))
 		}
 	}
 	if !isTerminal(os.Stderr) {

@@ -110,3 +110,27 @@ func (s *Scenario) Choices() []bool {
 	}
 	return choices
 }
+
+// A Question is what a study asks, which decides what a report shows of it.
+type Question uint8
+
+// The questions.
+const (
+	// HowDoTheyFare sets a few variants side by side.
+	HowDoTheyFare Question = iota
+	// WhatDoesItChange sweeps some keys.
+	WhatDoesItChange
+	// WhichPass holds a sweep to expectations.
+	WhichPass
+)
+
+// Question returns what s asks.
+func (s *Scenario) Question() Question {
+	switch {
+	case s.Sweep == nil:
+		return HowDoTheyFare
+	case slices.ContainsFunc(s.Variants, func(v *Variant) bool { return len(v.Expectations) > 0 }):
+		return WhichPass
+	}
+	return WhatDoesItChange
+}

@@ -1,0 +1,180 @@
+package chart
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Figure is one chart: a heading, a legend, and a grid of panels.
+type Figure struct {
+	// Name is fit for a file. Reading is a line on how to read the chart.
+	Name, Title, Reading string
+
+	subtitle string
+	legend   []legendEntry
+	panels   [][]*panel // nil leaves a place empty
+	// rowHeight is that of a row of panels, without titles and axis labels.
+	rowHeight vg.Length
+	// gutter is kept free on the right, for values beside a panel.
+	gutter vg.Length
+}
+
+// A legendEntry is a label and its sample: a line, an area or a mark.
+type legendEntry struct {
+	label      string
+	line, area color.Color
+	dashed     bool
+	mark       *mark
+}
+
+func (f *Figure) addLegend(needed bool, entry legendEntry) {
+	if needed {
+		f.legend = append(f.legend, entry)
+	}
+}
+
+type panel struct {
+	title string
+	x, y  axis
+	paint func(*canvas)
+}
+
+const (
+	panelTitleHeight vg.Length = 20
+	panelGap         vg.Length = 16
+	sampleWidth      vg.Length = 22
+)
+
+// header lays out the title, subtitle and legend from the top down, and returns
+// their height. It draws them if it has a canvas.
+func (f *Figure) header(c *draw.Canvas) (height vg.Length) {
+	height = margin
+	write := func(style text.Style, content string, most int) {
+		for _, line := range fit(style, content, innerWidth, most) {
+			if c != nil {
+				c.FillText(style, vg.Point{X: margin, Y: c.Max.Y - height - style.Font.Size/2}, line)
+			}
+			height += style.Font.Size * 1.35
+		}
+	}
+	write(titleText, f.Title, 2)
+	write(mutedText, f.subtitle, 3)
+	x := innerWidth
+	for _, entry := range f.legend {
+		label := fitLine(bodyText, entry.label, innerWidth-sampleWidth)
+		width := sampleWidth + bodyText.Width(label)
+		if x+width > innerWidth {
+			x, height = 0, height+lineHeight+3
+		}
+		if c != nil {
+			entry.draw(c, vg.Point{X: margin + x, Y: c.Max.Y - height + 5}, label)
+		}
+		x += width + 16
+	}
+	return height + 13
+}
+
+func (l legendEntry) draw(c *draw.Canvas, at vg.Point, label string) {
+	end := at.X + sampleWidth - 6
+	if l.area != nil {
+		c.FillPolygon(l.area, corners(at.X, at.Y-5, end, at.Y+5))
+	}
+	if l.line != nil {
+		c.StrokeLine2(pen(l.line, 1.6, l.dashed), at.X, at.Y, end, at.Y)
+	}
+	if l.mark != nil {
+		l.mark.draw(c, vg.Point{X: (at.X + end) / 2, Y: at.Y})
+	}
+	c.FillText(bodyText, vg.Point{X: at.X + sampleWidth, Y: at.Y}, label)
+}
+
+func (f *Figure) titleHeight() vg.Length {
+	if f.panels[0][0].title == "" {
+		return 0
+	}
+	return panelTitleHeight
+}
+
+func (f *Figure) height() vg.Length {
+	height := f.header(nil) + margin - panelGap/2
+	for _, row := range f.panels {
+		height += f.titleHeight() + f.rowHeight + panelGap/2 + lineHeight
+		if row[0].x.label != "" {
+			height += lineHeight + 4
+		}
+	}
+	return height
+}
+
+func (f *Figure) draw(c draw.Canvas) {
+	c.FillPolygon(white, corners(c.Min.X, c.Min.Y, c.Max.X, c.Max.Y))
+	top := f.header(&c)
+	plots := make([][]*plot.Plot, len(f.panels))
+	for r, row := range f.panels {
+		for _, p := range row {
+			plots[r] = append(plots[r], p.plot())
+		}
+	}
+	tiles := draw.Tiles{
+		Rows: len(plots), Cols: len(plots[0]), PadX: panelGap, PadY: f.titleHeight() + panelGap/2,
+		PadTop: top + f.titleHeight(), PadBottom: margin, PadLeft: margin, PadRight: margin + f.gutter,
+	}
+	for r, canvases := range plot.Align(plots, tiles, c) {
+		for i, canvas := range canvases {
+			if p := plots[r][i]; p != nil {
+				p.Draw(canvas)
+			}
+		}
+	}
+}
+
+func (p *panel) plot() *plot.Plot {
+	if p == nil {
+		return nil
+	}
+	out := plot.New()
+	out.BackgroundColor = nil
+	out.Add(p)
+	p.x.applyTo(&out.X)
+	p.y.applyTo(&out.Y)
+	return out
+}
+
+// Plot implements [plot.Plotter].
+func (p *panel) Plot(c draw.Canvas, out *plot.Plot) {
+	e := &canvas{Canvas: c, panel: p}
+	e.toX, e.toY = out.Transforms(&c)
+	c.FillText(panelText, vg.Point{X: c.Min.X, Y: c.Max.Y + panelTitleHeight/2 + 2}, fitLine(panelText, p.title, c.Max.X-c.Min.X))
+	for _, t := range p.x.ticks {
+		if x := e.toX(t.Value); p.x.grid {
+			c.StrokeLine2(pen(faint, 0.75, false), x, c.Min.Y, x, c.Max.Y)
+		} else {
+			c.StrokeLine2(pen(rule, 0.75, false), x, c.Min.Y, x, c.Min.Y-3)
+		}
+	}
+	for _, t := range p.y.ticks {
+		if y := e.toY(t.Value); p.y.grid {
+			c.StrokeLine2(pen(faint, 0.75, false), c.Min.X, y, c.Max.X, y)
+		}
+	}
+	c.StrokeLine2(pen(rule, 0.75, false), c.Min.X, c.Min.Y, c.Max.X, c.Min.Y)
+	p.paint(e)
+}
+
+// grid arranges panels in rows of so many. Only the lowest panel of each column
+// keeps the title of its x axis.
+func grid(columns int, panels []*panel) (rows [][]*panel) {
+	for i, p := range panels {
+		if i%columns == 0 {
+			rows = append(rows, make([]*panel, columns))
+		}
+		if rows[i/columns][i%columns] = p; i/columns < (len(panels)-1)/columns {
+			p.x.label = ""
+		}
+	}
+	return rows
+}

@@ -1,0 +1,2 @@
+// Package narrate puts a scenario, and the log of one run, into words.
+package narrate

@@ -1,0 +1,194 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/zonesim/zonesim/report/internal/phrase"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+// A group is designs of which the same can be said.
+type group []*study.Design
+
+func groupBy(designs []*study.Design, key func(*study.Design) string) (groups []group) {
+	positions := map[string]int{}
+	for _, d := range designs {
+		k := key(d)
+		if _, known := positions[k]; !known {
+			positions[k], groups = len(groups), append(groups, nil)
+		}
+		groups[positions[k]] = append(groups[positions[k]], d)
+	}
+	return groups
+}
+
+func namesOf(v *view, g group) string {
+	var names []string
+	for _, d := range g {
+		names = append(names, v.quoted(d.Name))
+	}
+	return phrase.List(names)
+}
+
+// rivals accounts for every design that is not recommended: one by one if they
+// are few, and else by what sets them apart most.
+func rivals(v *view) string {
+	const most = 4
+	others := slices.DeleteFunc(slices.Clone(v.Designs), func(d *study.Design) bool { return d.Name == string(v.Recommended) })
+	describe, summarize := func(v *view, g group) string { return contrastWords(v, g[0]) }, summarizeContrasts
+	key := func(d *study.Design) string { return fmt.Sprint(leadOf(d).Metric, leadOf(d).Verdict, d.Alike) }
+	if v.hasExpectations() {
+		describe, summarize = standingOf, summarizeVerdicts
+		key = func(d *study.Design) string { return fmt.Sprint(d.Verdict, d.Verdict == study.Pass && d.Starved) }
+	}
+	groups := groupBy(others, func(d *study.Design) string { return describe(v, group{d}) })
+	if len(groups) > most {
+		groups, describe = groupBy(others, key), summarize
+	}
+	var clauses []string
+	for _, g := range groups {
+		text := describe(v, g)
+		clauses = append(clauses, namesOf(v, g)+" "+text)
+	}
+	if v.Recommended == "" {
+		return "Of them, " + strings.Join(clauses, "; ") + "."
+	}
+	return "Against it, " + strings.Join(clauses, "; ") + "."
+}
+
+// standingOf words how some designs fare against their expectations, and against the recommended one.
+func standingOf(v *view, g group) string {
+	text := verdictWords(v, g[0], len(g) > 1)
+	if v.Recommended != "" && (v.question == study.HowDoTheyFare || g[0].Verdict == study.Pass) {
+		text += ", and " + contrastWords(v, g[0])
+	}
+	return text
+}
+
+func summarizeVerdicts(v *view, g group) string {
+	switch d := g[0]; {
+	case d.Verdict == study.Pass && d.Starved:
+		return "would pass too, but allocate less, which is no saving"
+	case d.Verdict == study.Pass:
+		return "would pass too, but save nothing that counts"
+	case d.Verdict == study.Fail:
+		return "would fail"
+	case d.Verdict == study.Unresolved:
+		return "would be unresolved, which is no pass"
+	}
+	return verdictWords(v, g[0], len(g) > 1)
+}
+
+// summarizeContrasts words the difference that some designs share, and puts the one that shows it most first.
+func summarizeContrasts(v *view, g group) string {
+	gap := func(d *study.Design) float64 { return math.Abs(leadOf(d).To - leadOf(d).From) }
+	slices.SortStableFunc(g, func(a, b *study.Design) int { return cmp.Compare(gap(b), gap(a)) })
+	lead := leadOf(g[0])
+	if len(g) == 1 || lead.Metric == "" {
+		return contrastWords(v, g[0])
+	}
+	id, _ := metric.Named(lead.Metric)
+	return fmt.Sprintf("would %s %s, the first of them %s", verbOf(&lead), theMetric(id), fromTo(id, lead.From, lead.To))
+}
+
+// voiced returns the contrasts that belong in a sentence: those that matter and
+// any in what the sets deliver, or failing these, all.
+func voiced(d *study.Design) []study.Contrast {
+	if !slices.ContainsFunc(d.Contrasts, func(c study.Contrast) bool { return c.Matters }) {
+		return d.Contrasts
+	}
+	return slices.DeleteFunc(slices.Clone(d.Contrasts), func(c study.Contrast) bool {
+		return !c.Matters && c.Metric != metric.DemandServed.String() && c.Metric != metric.AllocationSuccess.String()
+	})
+}
+
+// leadOf returns the contrast that says most of a design: its first loss that matters, or else its first.
+func leadOf(d *study.Design) study.Contrast {
+	all := voiced(d)
+	if len(all) == 0 {
+		return study.Contrast{}
+	}
+	return all[max(0, slices.IndexFunc(all, func(c study.Contrast) bool { return c.Matters && c.Verdict == study.Worse }))]
+}
+
+// contrastWords words what a design would lose and gain against the recommended one.
+func contrastWords(v *view, d *study.Design) string {
+	var losses, gains []study.Contrast
+	falseSaving := ""
+	for _, c := range voiced(d) {
+		switch {
+		case c.Verdict != study.Better:
+			losses = append(losses, c)
+		case d.Starved && c.Metric == v.PriceMetric().String():
+			falseSaving = ", and cost less only because VMs fail"
+		default:
+			gains = append(gains, c)
+		}
+	}
+	switch {
+	case losses != nil && gains != nil:
+		return "would " + changeWords(v, d, losses) + ", but " + changeWords(v, d, gains) + falseSaving
+	case losses != nil || gains != nil:
+		return "would " + changeWords(v, d, append(losses, gains...)) + falseSaving
+	case d.Alike && v.Exact():
+		return "would change nothing"
+	case d.Alike:
+		return "changed nothing in " + phrase.Count(v.Runs, "run")
+	}
+	return "differed in some runs, but " + phrase.Count(v.Runs, "run") + " cannot say which way"
+}
+
+func changeWords(v *view, d *study.Design, contrasts []study.Contrast) string {
+	var parts []string
+	lastVerb := ""
+	for _, c := range contrasts {
+		id, _ := metric.Named(c.Metric)
+		text := theMetric(id) + " " + fromTo(id, c.From, c.To)
+		if where := worldWords(v, c.In, d); len(c.In) > 1 {
+			text = fmt.Sprintf("%s %s (at most %s)", theMetric(id), where, fromTo(id, c.From, c.To))
+		} else if where != "" {
+			text += " " + where
+		}
+		if verb := verbOf(&c); verb != lastVerb {
+			text, lastVerb = verb+" "+text, verb
+		}
+		parts = append(parts, text)
+	}
+	return phrase.List(parts)
+}
+
+func verbOf(c *study.Contrast) string {
+	if c.To > c.From {
+		return "raise"
+	}
+	return "lower"
+}
+
+func theMetric(id metric.ID) string {
+	if id == metric.LargestZoneShare || id == metric.LargestZoneShareMax || id == metric.LongestOverload || id == metric.LongestImbalance {
+		return "the " + phrase.Metric(id)
+	}
+	return phrase.Metric(id)
+}
+
+// distinct writes two values with just enough digits to tell them apart.
+func distinct(id metric.ID, a, b float64) (string, string) {
+	if first, second := phrase.Figure(id, a), phrase.Figure(id, b); first != second {
+		return first, second
+	}
+	style := phrase.StyleFor(id, study.Interval{Mean: a}, study.Interval{Mean: b})
+	for style.Value(a) == style.Value(b) && style.Decimals < 8 {
+		style.Decimals++
+	}
+	return style.Value(a), style.Value(b)
+}
+
+func fromTo(id metric.ID, from, to float64) string {
+	a, b := distinct(id, from, to)
+	return "from " + a + " to " + b
+}

@@ -1,0 +1,132 @@
+package keys
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/form"
+	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/spelling"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
+)
+
+// An eventDraft is an event before its names are resolved.
+type eventDraft struct {
+	model.Event
+	verbs  []string
+	update *tree.Node
+}
+
+var eventKind = form.TableOf("an event", finishEvent,
+	form.Field("name", form.Text, nil, "A name, for overrides and logs.",
+		func(e *eventDraft, v string) { e.Name = v }),
+	form.Field("at", form.Raw(momentShape), nil, "When it happens; with `after`, the delay. Required without `after`.",
+		func(*eventDraft, *tree.Node) {}),
+	form.Field("after", form.Raw(form.Text.Shape), nil, "A failure, each start of which sets the event off.",
+		func(*eventDraft, *tree.Node) {}),
+	form.Field("every", form.PositiveTime, nil, "How often it repeats.",
+		func(e *eventDraft, v engine.Seconds) { e.Every = v }),
+	form.Field("scale_set", form.Raw(form.Text.Shape), nil, "The set that it acts on. Needed with several.",
+		func(*eventDraft, *tree.Node) {}),
+	form.Field("zone", zoneName, nil, "Narrows a verb that picks VMs to one zone. Required for `attach`.",
+		func(e *eventDraft, v int) { e.Zone = v }),
+	form.Field("pick", form.Word("oldest", "random"), "oldest", "Which VMs such a verb takes.",
+		func(e *eventDraft, v int) { e.AtRandom = v == 1 }),
+	verb(model.ScaleTo, instanceCount, "Sets the target."),
+	verb(model.ScaleBy, form.Whole(-model.MaxInstances, model.MaxInstances), "Adds to the target, or takes from it."),
+	verb(model.Delete, instanceCount, "Removes VMs, and lowers the target."),
+	verb(model.Stop, instanceCount, "Stops active VMs. They keep their hardware and cost."),
+	verb(model.Deallocate, instanceCount, "Deallocates active VMs. They give up their hardware, but not their quota."),
+	verb(model.Start, instanceCount, "Boots stopped and deallocated VMs. Deallocated ones need room."),
+	verb(model.Fail, instanceCount, "Makes ready VMs unhealthy."),
+	verb(model.Protect, instanceCount, "Shields VMs from scale-in, repairs and moves."),
+	verb(model.Unprotect, instanceCount, "Takes that protection away."),
+	verb(model.Attach, instanceCount, "Adds existing, ready VMs in `zone`, and raises the target."),
+	form.Field(string(model.Update), form.Raw(updateShape), nil, "Changes the set's keys from then on. Existing VMs stay.",
+		func(e *eventDraft, v *tree.Node) { e.update, e.verbs = v, append(e.verbs, string(model.Update)) }),
+	form.Field(string(model.Upgrade), form.PositiveTime, nil, "An operation that runs for this long, which keeps the balancer away.",
+		func(e *eventDraft, v engine.Seconds) { e.N, e.verbs = int(v), append(e.verbs, string(model.Upgrade)) }),
+	form.Field(string(model.DeleteSet), form.Boolean, nil, "Removes the set for good.",
+		func(e *eventDraft, v bool) {
+			if v {
+				e.verbs = append(e.verbs, string(model.DeleteSet))
+			}
+		}),
+)
+
+var updateShape = &form.Shape{Name: "table of scale set keys", Overrides: true}
+
+func verb(v model.Verb, number form.Kind[int], doc string) form.Key[eventDraft] {
+	return form.Field(string(v), number, nil, doc, func(e *eventDraft, n int) { e.N, e.verbs = n, append(e.verbs, string(v)) })
+}
+
+func finishEvent(r *form.Reader, n *tree.Node, e *eventDraft) {
+	if len(n.Has("at", "after")) == 0 {
+		r.Fail(n, `add the time since the start, such as at = "2h"`, "an event needs at or after")
+	}
+	switch len(e.verbs) {
+	case 0:
+		r.Fail(n, "add one verb, such as scale_to = 100, delete = 2 or update = { ... }", "this event does nothing")
+		return
+	case 1:
+		e.Verb = model.Verb(e.verbs[0])
+	default:
+		r.Fail(n.Get(e.verbs[1]), "give each its own [[event]]", "an event has one verb, but this has %s", strings.Join(e.verbs, " and "))
+		return
+	}
+	wholeSet := slices.Contains([]model.Verb{model.ScaleTo, model.ScaleBy, model.Update, model.Upgrade, model.DeleteSet}, e.Verb)
+	switch zone := n.Get("zone"); {
+	case zone == nil && e.Verb == model.Attach:
+		r.Fail(n.Get(string(model.Attach)), `add the zone that the VMs stand in, such as zone = "1"`, "attach needs a zone")
+	case zone == nil:
+		e.Zone = engine.NoZone
+	case wholeSet:
+		r.Fail(zone, "remove zone: the set's policy chooses the zones", "%s acts on the whole set", e.Verb)
+	}
+	if e.AtRandom && (wholeSet || e.Verb == model.Attach) {
+		r.Fail(n.Get("pick"), "remove pick", "%s picks no VMs", e.Verb)
+	}
+	if e.update == nil {
+		return
+	}
+	e.EditsAutoscale = slices.ContainsFunc(e.update.Keys(), func(key string) bool {
+		first, _, _ := strings.Cut(key, ".")
+		return first == "autoscale"
+	})
+	if e.update.Table() == nil {
+		r.Expected(e.update, "a table of scale set keys", `update = { zones = "auto" }`)
+		e.Verb = ""
+	} else if instances := e.update.Get("instances"); instances != nil {
+		r.Fail(instances, "use an event with scale_to", "an update cannot change instances")
+	}
+}
+
+// linkEvents resolves the sets and failures that events name.
+func linkEvents(r *form.Reader) {
+	d := docOf(r)
+	for i, e := range d.events {
+		n := d.root.Get("event").List()[i]
+		e.Position, e.Trigger = n.At.Step, readTrigger(r, n)
+		if name := n.Get("scale_set"); name != nil {
+			e.Set = lookUp(r, name, d.sets, "scale set")
+		} else if len(d.sets) > 1 {
+			r.Fail(n, `add scale_set = "`+d.sets[0].Name+`", or another set's name`, "with several scale sets, an event must name its own")
+		}
+		d.Events = append(d.Events, e.Event)
+	}
+}
+
+// lookUp returns the position of the entry that n names, or -1.
+func lookUp[V any](r *form.Reader, n *tree.Node, entries []form.Named[V], what string) int {
+	i, found := slices.BinarySearchFunc(entries, n.Label(), func(e form.Named[V], name string) int { return strings.Compare(e.Name, name) })
+	if found {
+		return i
+	}
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name)
+	}
+	r.Fail(n, spelling.OneOf(n.Label(), names), "there is no %s %s", what, tree.Describe(n))
+	return -1
+}

@@ -1,0 +1,135 @@
+package keys
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/form"
+	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/spelling"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
+)
+
+// A setDraft is a scale set's table, before updates are applied to it.
+type setDraft struct {
+	model.Set
+	model.Config
+}
+
+var setKind = form.TableOf("a scale set", finishSet,
+	form.Field("instances", firstFleet, 0, "A number to scale out to at time 0, or an existing fleet such as `{ 1 = 40, 2 = 40, regional = 5 }`.",
+		func(s *setDraft, v model.Set) { s.Set = v }),
+	form.Field("zones", setZones, form.Required(`zones = "auto", zones = ["1", "2", "3"] or zones = "regional"`), "Who chooses the zones: Azure, nobody, or you.",
+		func(s *setDraft, v engine.Policy) { s.Policy = v }),
+	form.Field("balance", form.Word("best-effort", "strict"), "best-effort", "Whether a scale-out may unbalance the set or must fail. Azure's `zoneBalance`.",
+		func(s *setDraft, v int) { s.Policy.Strict = v == 1 }),
+	form.Field("include_zones", zoneList, nil, "The only zones that automatic placement may use.",
+		func(s *setDraft, v engine.ZoneSet) { s.Policy.Include = v }),
+	form.Field("exclude_zones", zoneList, nil, "Zones that automatic placement may not use.",
+		func(s *setDraft, v engine.ZoneSet) { s.Policy.Exclude = v }),
+	form.Field("max_zone_count", form.Whole(1, engine.MaxZones), nil, "The most zones that automatic placement may use. Default: aim for three, and expand if they run out.",
+		func(s *setDraft, v int) { s.Policy.MaxZoneCount = v }),
+	form.Field("max_instance_percent", form.Percent, nil, "The most of the target that automatic best-effort placement puts in one zone. Default: 50, or 100 with one zone.",
+		func(s *setDraft, v float64) { s.Policy.MaxPercent = v }),
+	form.Field("rebalance", form.Boolean, false, "Whether automatic zone balance moves VMs to even out the zones.",
+		func(s *setDraft, v bool) { s.Policy.Rebalance, s.Repairs.Enabled = v, v }),
+	form.Field("scale_in", form.Word("default", "newest", "oldest"), "default", "Which VM of the fullest zones goes first. The default is the newest.",
+		func(s *setDraft, v int) { s.Policy.OldestFirst = v == 2 }),
+	form.Field("repairs", form.Boolean, nil, "Whether unhealthy VMs are repaired. Default: the same as `rebalance`.",
+		func(s *setDraft, v bool) { s.Repairs.Enabled = v }),
+	form.Field("repair_grace", form.TimeSpan, "10m", "How long after its boot a VM is left alone: 10 to 90 minutes.",
+		func(s *setDraft, v engine.Seconds) { s.Repairs.Grace = v }),
+	form.Field("repair_action", form.Word("replace", "restart", "reimage"), "replace", "What a repair does.",
+		func(s *setDraft, v int) { s.Repairs.Action = engine.RepairAction(v) }),
+	form.Field("retry", form.PositiveTime, nil, "How often someone asks again for instances that failed. Default: never.",
+		func(s *setDraft, v engine.Seconds) { s.Retry = v }),
+	form.Field("boot", randomTime, "3m", "From a VM's creation until it serves.",
+		func(s *setDraft, v model.RandomTime) { s.Boot = v }),
+	form.Field("size", form.Text, nil, "The VM size, which matters in zones that list `sizes`.",
+		func(s *setDraft, v string) { s.Size = v }),
+	form.Field("vcpus", form.Whole(1, 10_000), nil, "The vCPUs of one VM. Required with `quota_vcpus`.",
+		func(s *setDraft, v int) { s.VCPUs = v }),
+	form.Field("price_per_hour", form.Quantity, nil, "The price of one VM, for `cost`.",
+		func(s *setDraft, v float64) { s.Price, s.Priced = v, true }),
+	form.Field("serves", form.Quantity, nil, "The demand that one VM carries at full load.",
+		func(s *setDraft, v float64) { s.Serves = v }),
+	form.Field("autoscale", autoscaleKind, nil, "Azure Monitor autoscale.",
+		func(s *setDraft, v autoscaleDraft) { s.Autoscale = v.resolved }),
+)
+
+var firstFleet = form.Kind[model.Set]{
+	Shape: &form.Shape{Name: "whole number or table", Schema: instanceCount.Schema, Each: instanceCount.Shape, Replaces: true},
+	Read: func(r *form.Reader, n *tree.Node) model.Set {
+		if n.Table() == nil {
+			return model.Set{Request: instanceCount.Read(r, n)}
+		}
+		existing := make([]int, len(docOf(r).Zones)+1)
+		for _, name := range n.Keys() {
+			pool := len(docOf(r).Zones)
+			if spelling.Fold(name) != "regional" {
+				pool = zoneNamed(r, name, n.Get(name))
+			}
+			existing[pool] += instanceCount.Read(r, n.Get(name))
+		}
+		return model.Set{Existing: existing}
+	},
+}
+
+var setZones = form.Kind[engine.Policy]{
+	Shape: &form.Shape{Name: `"auto", "regional" or a list of zones`, Schema: form.Word("auto", "regional").Schema, Each: zoneName.Shape, List: true},
+	Read: func(r *form.Reader, n *tree.Node) engine.Policy {
+		switch _, isList := n.Value.([]*tree.Node); {
+		case isList:
+			return engine.Policy{Mode: engine.Fixed, Zones: zoneList.Read(r, n)}
+		case n.Is("auto"):
+			return engine.Policy{Mode: engine.Automatic}
+		case !n.Is("regional"):
+			r.Expected(n, `"auto", "regional" or a list of zones`, `zones = "auto" or zones = ["1", "2", "3"]`)
+		}
+		return engine.Policy{Mode: engine.Regional}
+	},
+}
+
+func finishSet(r *form.Reader, n *tree.Node, s *setDraft) {
+	if len(docOf(r).Zones) == 0 {
+		return
+	}
+	s.Policy.Offered = docOf(r).Offering(s.Size)
+	refuse(r, n, s.Policy.Refusals())
+	refuse(r, n, s.Repairs.Refusals())
+	if s.VCPUs == 0 && docOf(r).Quota != engine.Unlimited {
+		r.Fail(n, "add the vCPUs of one VM, such as vcpus = 4", "with quota_vcpus, every scale set needs vcpus")
+	}
+	if regional := len(s.Existing) - 1; regional > 0 && s.Existing[regional] > 0 && s.Policy.Offered == 0 {
+		r.Fail(n.Get("instances"), "give the set a size that a zone offers", "no zone can hold the regional VMs")
+	}
+	watchesCPU := func(p engine.Profile) bool {
+		return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.CPU })
+	}
+	if docOf(r).Demand == nil && slices.ContainsFunc(s.Autoscale, hasRules) {
+		r.Fail(n.Near("autoscale", "rules"), "add a [demand] table, such as level = 1000, and serves = 100 to the set",
+			"autoscale rules need [demand] to react to")
+	}
+	if s.Serves == 0 && slices.ContainsFunc(s.Autoscale, watchesCPU) {
+		r.Fail(n.Near("autoscale", "rules"), "add to the set the demand that one VM carries at full load, such as serves = 100",
+			"a cpu rule needs serves")
+	}
+}
+
+func hasRules(p engine.Profile) bool { return len(p.Rules) > 0 }
+
+// refuse reports what Azure would not accept in table n.
+func refuse(r *form.Reader, n *tree.Node, refusals []engine.Refusal) {
+	for _, refusal := range refusals {
+		r.Fail(n.Near(refusal.Key), refusal.Fix, "%s", refusal.Problem)
+	}
+}
+
+func checkDemandIsServed(r *form.Reader) {
+	if docOf(r).Demand != nil && !docOf(r).AnyConfig(func(c *model.Config) bool { return c.Serves > 0 }) {
+		r.Fail(docOf(r).root.Get("demand"), "add to a scale set the demand that one VM carries at full load, such as serves = 100",
+			"no scale set serves the demand")
+	}
+}
+
+var instanceCount = form.Whole(0, model.MaxInstances)

@@ -1,0 +1,111 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/metric"
+)
+
+// IsRare reports whether f comes at random, and less than once in an average run.
+func (v *Variant) IsRare(f Failure) bool { return f.MTBF > v.Duration && !f.Kind.Traits().PerVM }
+
+// HasRareFailure reports whether the runs of v differ in weight.
+func (v *Variant) HasRareFailure() bool { return slices.ContainsFunc(v.Failures, v.IsRare) }
+
+// Redraw returns how often the noise of s is drawn.
+func (v *Variant) Redraw(s *Signal) engine.Seconds { return max(v.Tick, (s.NoiseLasts+5)/10) }
+
+// FirstFleet returns the instances that the set has, or asks for, at time 0.
+func (s *Set) FirstFleet() int {
+	n := s.Request
+	for _, existing := range s.Existing {
+		n += existing
+	}
+	return n
+}
+
+// AnyConfig reports whether some set of v has, at some time, settings that pass test.
+func (v *Variant) AnyConfig(test func(*Config) bool) bool {
+	return slices.ContainsFunc(v.Sets, func(s Set) bool { return slices.ContainsFunc(s.Configs, test) })
+}
+
+// HasFailure reports whether v has a failure of the given kind.
+func (v *Variant) HasFailure(kind FailureKind) bool {
+	return slices.ContainsFunc(v.Failures, func(f Failure) bool { return f.Kind == kind })
+}
+
+// CanRunShort reports whether a zone of v can ever lack room.
+func (v *Variant) CanRunShort() bool {
+	limited := func(z Zone) bool { return z.Pools[0].Capacity != nil }
+	return slices.ContainsFunc(v.Zones, limited) || slices.ContainsFunc(v.Failures, func(f Failure) bool { return f.Kind.Traits().Zonal })
+}
+
+// CanMeasure reports whether a run of v can give a value for a metric.
+func (v *Variant) CanMeasure(id metric.ID) bool {
+	switch metric.Table[id].Needs {
+	case metric.NeedsDemand:
+		return v.Demand != nil
+	case metric.NeedsPrice:
+		return v.AnyConfig(func(c *Config) bool { return c.Priced })
+	case metric.NeedsVCPUs:
+		return v.AnyConfig(func(c *Config) bool { return c.VCPUs > 0 })
+	case metric.NeedsRequests:
+		return slices.ContainsFunc(v.Sets, func(s Set) bool { return s.Request > 0 }) ||
+			v.AnyConfig(func(c *Config) bool { return c.Autoscale != nil }) ||
+			slices.ContainsFunc(v.Events, func(e Event) bool { return e.Verb == ScaleTo || e.Verb == ScaleBy || e.Verb == Start })
+	default:
+		return true
+	}
+}
+
+// Signals returns the demand and the capacities that are given.
+func (v *Variant) Signals() []*Signal {
+	all := []*Signal{v.Demand}
+	for _, z := range v.Zones {
+		for _, p := range z.Pools {
+			all = append(all, p.Capacity)
+		}
+	}
+	return slices.DeleteFunc(all, func(s *Signal) bool { return s == nil })
+}
+
+// Offering returns the zones that offer a VM size.
+func (v *Variant) Offering(size string) engine.ZoneSet {
+	var zones engine.ZoneSet
+	for z := range v.Zones {
+		if v.Zones[z].PoolFor(size) >= 0 {
+			zones |= engine.Only(z)
+		}
+	}
+	return zones
+}
+
+// ZoneNames returns the names of zones, in order.
+func (v *Variant) ZoneNames(zones engine.ZoneSet) []string {
+	var names []string
+	for z := range (zones & v.AllZones()).All() {
+		names = append(names, v.Zones[z].Name)
+	}
+	return names
+}
+
+// AllZones returns the set of all of v's zones.
+func (v *Variant) AllZones() engine.ZoneSet { return engine.FirstZones(len(v.Zones)) }
+
+// Span returns the earliest and the latest that t can be.
+func (t RandomTime) Span() (earliest, latest engine.Seconds) {
+	switch t.Law {
+	case Constant:
+		return t.A, t.A
+	case Uniform:
+		return t.A, t.B
+	default:
+		return 0, engine.Forever
+	}
+}
+
+// Recurs reports whether a failure can start more than once in a run.
+func (v *Variant) Recurs(failure int) bool {
+	return v.Failures[failure].MTBF > 0 || v.Failures[failure].After != NoFailure && v.Recurs(v.Failures[failure].After)
+}

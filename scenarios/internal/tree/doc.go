@@ -1,0 +1,2 @@
+// Package tree decodes TOML into values that remember where they were written.
+package tree

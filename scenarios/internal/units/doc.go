@@ -1,0 +1,2 @@
+// Package units reads and writes times, numbers, percentages and time zones.
+package units

@@ -1,0 +1,113 @@
+package scenarios
+
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/keys"
+	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/problem"
+	"github.com/zonesim/zonesim/scenarios/internal/prose"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
+	"github.com/zonesim/zonesim/scenarios/internal/units"
+)
+
+// The parts of a scenario, which internal/model describes.
+//
+//nolint:revive // each is documented where it is declared
+type (
+	Variant     = model.Variant
+	Signal      = model.Signal
+	Point       = model.Point
+	Set         = model.Set
+	Config      = model.Config
+	Trigger     = model.Trigger
+	Event       = model.Event
+	Verb        = model.Verb
+	Failure     = model.Failure
+	FailureKind = model.FailureKind
+	RandomTime  = model.RandomTime
+	Expectation = model.Expectation
+	Switch      = keys.Switch
+	Problem     = problem.Problem
+	Problems    = problem.Problems
+)
+
+// The verbs of events.
+const (
+	ScaleTo    = model.ScaleTo
+	ScaleBy    = model.ScaleBy
+	Delete     = model.Delete
+	Stop       = model.Stop
+	Deallocate = model.Deallocate
+	Start      = model.Start
+	Fail       = model.Fail
+	Protect    = model.Protect
+	Unprotect  = model.Unprotect
+	Attach     = model.Attach
+	Update     = model.Update
+	Upgrade    = model.Upgrade
+	DeleteSet  = model.DeleteSet
+)
+
+// The kinds of failure, how they pick their zones, and the lack of one.
+const (
+	ZoneOutage  = model.ZoneOutage
+	Stockout    = model.Stockout
+	BadImage    = model.BadImage
+	VMFailure   = model.VMFailure
+	EveryZone   = model.EveryZone
+	AnyZone     = model.AnyZone
+	FullestZone = model.FullestZone
+	NoFailure   = model.NoFailure
+)
+
+// The laws of random times.
+const (
+	Constant    = model.Constant
+	Uniform     = model.Uniform
+	Exponential = model.Exponential
+	LogNormal   = model.LogNormal
+)
+
+// Limits on a scenario.
+const (
+	MaxSets = model.MaxSets
+	MaxRuns = model.MaxRuns
+)
+
+var (
+	// FailureKinds describes every kind of failure.
+	FailureKinds = model.FailureKinds
+	// Switches lists the keys of [assume].
+	Switches = keys.Switches
+	// Policies lists the variants that Options.Compare puts in place of the file's own, baseline first.
+	Policies = keys.Policies
+	// SubscriptionID matches what is shaped like one.
+	SubscriptionID = prose.SubscriptionID
+)
+
+// IsChoice reports whether a swept key, with one of its values, is something
+// that the user decides. Every other key describes the world.
+func IsChoice(key string, value any) bool { return keys.IsChoice(key, value) }
+
+// Schema returns the JSON Schema of a scenario.
+func Schema() ([]byte, error) { return keys.Schema() }
+
+// Reference returns the keys of a scenario as Markdown tables.
+func Reference() string { return keys.Reference() }
+
+// FormatTime writes a time as a scenario would, such as "3d 9h".
+func FormatTime(t engine.Seconds) string { return units.FormatTime(t) }
+
+// FormatRule writes a rule's condition and its action as a scenario would.
+func FormatRule(rule *engine.Rule) (condition, scale string) { return keys.FormatRule(rule) }
+
+// Printable replaces control characters by spaces, so that a user's text stays text.
+func Printable(text string) string { return prose.Printable(text) }
+
+// WithoutComments returns TOML that means the same, without its comments.
+func WithoutComments(text string) string { return tree.WithoutComments(text) }
+
+// Wrap breaks text into printable lines of a width, as measure takes it.
+func Wrap(text string, width float64, measure func(string) float64) []string {
+	return prose.Wrap(text, width, 0, measure)
+}
