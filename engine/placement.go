@@ -131,7 +131,8 @@ func (pl *Placement) automaticStrict(p *Policy, a *Assumptions, f *Fleet) {
 			best, most = candidate, pl.Placed
 		}
 	}
-	if pl.Zones = best; best != candidate {
+	pl.Zones = best
+	if best != candidate {
 		pl.restart(f)
 		pl.fill(best, strict)
 	}

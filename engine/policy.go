@@ -108,3 +108,14 @@ type Assumptions struct {
 	// MetricDelay is how old a sample is when autoscale first sees it (A2).
 	MetricDelay Seconds
 }
+
+// Frozen reports whether outages block every addition and removal (O2).
+func (p *Policy) Frozen(outage ZoneSet) bool {
+	return p.Mode == Fixed && (p.Zones&outage).Len() >= 2
+}
+
+// CanAttach reports whether Azure lets an existing VM in zone join the set.
+func (p *Policy) CanAttach(f *Fleet, zone int) bool {
+	tooMany := p.MaxZoneCount > 0 && f.Count[zone] == 0 && f.InUse().Len() >= p.MaxZoneCount
+	return p.Eligible().Has(zone) && !f.Outage.Has(zone) && !tooMany
+}

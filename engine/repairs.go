@@ -18,8 +18,8 @@ type Repairs struct {
 	Action RepairAction
 }
 
-// A Patient is what the repair rules see of a VM.
-type Patient struct {
+// A RepairCandidate is what the repair rules see of a VM.
+type RepairCandidate struct {
 	Unhealthy  bool // active and done booting, but not healthy
 	KnockedOut bool
 	InOutage   bool // its zone is
@@ -30,7 +30,7 @@ type Patient struct {
 
 // Due returns how long until a VM is due for repair: 0 if it is now, and
 // Forever if waiting alone will not make it so (R2).
-func (r *Repairs) Due(a *Assumptions, vm Patient) Seconds {
+func (r *Repairs) Due(a *Assumptions, vm RepairCandidate) Seconds {
 	switch {
 	case vm.Protected || vm.Moving:
 		return Forever

@@ -19,11 +19,6 @@ func (r Reason) String() string {
 	return [NumReasons]string{"no_capacity", "zone_outage", "quota", "strict_balance", "zone_percent", "zone_count"}[r]
 }
 
-// Frozen reports whether outages block every addition and removal (O2).
-func (p *Policy) Frozen(outage ZoneSet) bool {
-	return p.Mode == Fixed && (p.Zones&outage).Len() >= 2
-}
-
 // An Outcome is the account of one scale-out (O6). An instance is requested
 // once, however often it is asked for again.
 type Outcome struct {
@@ -74,10 +69,4 @@ func Shortage(zones, outage ZoneSet) Reason {
 		return ZoneOutage
 	}
 	return NoCapacity
-}
-
-// CanAttach reports whether Azure lets an existing VM in zone join the set.
-func (p *Policy) CanAttach(f *Fleet, zone int) bool {
-	tooMany := p.MaxZoneCount > 0 && f.Count[zone] == 0 && f.InUse().Len() >= p.MaxZoneCount
-	return p.Eligible().Has(zone) && !f.Outage.Has(zone) && !tooMany
 }

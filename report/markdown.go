@@ -53,7 +53,8 @@ func writeMarkdown(w io.Writer, results *study.Results) error {
 type markdown struct{ strings.Builder }
 
 func (m *markdown) block(format, text string) {
-	if text = escape(text); text != "" {
+	text = escape(text)
+	if text != "" {
 		fmt.Fprintf(&m.Builder, "\n"+format+"\n", text)
 	}
 }

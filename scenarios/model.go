@@ -14,21 +14,22 @@ import (
 //
 //nolint:revive // each is documented where it is declared
 type (
-	Variant     = model.Variant
-	Signal      = model.Signal
-	Point       = model.Point
-	Set         = model.Set
-	Config      = model.Config
-	Trigger     = model.Trigger
-	Event       = model.Event
-	Verb        = model.Verb
-	Failure     = model.Failure
-	FailureKind = model.FailureKind
-	RandomTime  = model.RandomTime
-	Expectation = model.Expectation
-	Switch      = keys.Switch
-	Problem     = problem.Problem
-	Problems    = problem.Problems
+	Variant       = model.Variant
+	Signal        = model.Signal
+	Point         = model.Point
+	Set           = model.Set
+	Config        = model.Config
+	Trigger       = model.Trigger
+	Event         = model.Event
+	Verb          = model.Verb
+	Failure       = model.Failure
+	FailureKind   = model.FailureKind
+	FailureTraits = model.FailureTraits
+	RandomTime    = model.RandomTime
+	Expectation   = model.Expectation
+	Switch        = keys.Switch
+	Problem       = problem.Problem
+	Problems      = problem.Problems
 )
 
 // The verbs of events.

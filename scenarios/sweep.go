@@ -35,7 +35,8 @@ func (r planner) readSweep(n *tree.Node, prefix string) (axes []axis) {
 func (r planner) splitFlag(flag, argument, example string) (key string, value *tree.Node) {
 	key, written, found := strings.Cut(argument, "=")
 	value = &tree.Node{Value: strings.TrimSpace(written), At: &tree.Origin{Flag: flag + " " + argument}}
-	if key = strings.ReplaceAll(strings.TrimSpace(key), `"`, ""); !found || key == "" || value.Value == "" {
+	key = strings.ReplaceAll(strings.TrimSpace(key), `"`, "")
+	if !found || key == "" || value.Value == "" {
 		r.Fail(value, "for example, "+flag+" "+example, "%s needs a key, = and a value", flag)
 		return "", nil
 	}

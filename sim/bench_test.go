@@ -58,12 +58,3 @@ func benchRuns(b *testing.B, m *Model) {
 		}
 	}
 }
-
-// BenchmarkNoise draws only the noise of a busy week, which no run of it can do without.
-func BenchmarkNoise(b *testing.B) {
-	m := benchModel(b, "testdata/busy-week.toml")
-	values := make([]float64, m.demand.noise.draws)
-	for run := streamKey(0); b.Loop(); run++ {
-		m.demand.noise.fill(values, run.stream())
-	}
-}

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -11,6 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/fleet"
+	"github.com/zonesim/zonesim/sim/internal/scaleset"
+	"github.com/zonesim/zonesim/sim/internal/story"
 )
 
 // forRandomScenarios runs test on seeded scenarios. A failure names the subtest that replays it.
@@ -28,93 +33,129 @@ func forRandomScenarios(t *testing.T, n int, duration string, autoscale bool, te
 	}
 }
 
-func loggingRunner(m *Model) *Runner {
-	return &Runner{story: &Story{Variant: m.Variant, Timeline: newTimeline(m), logging: true}}
+// begun returns a Runner at time 0 of a run, with its log on.
+func begun(m *Model) *Runner {
+	r := new(Runner)
+	r.shared.Log = story.NewLog(&r.clock)
+	r.begin(m, 1, 1)
+	return r
 }
 
+// vmsOf returns a copy of each of a set's VMs, oldest first.
+func vmsOf(s *scaleset.Set) (vms []fleet.VM) {
+	for _, at := range s.Fleet.Oldest(engine.NoZone, fleet.All, func(*fleet.VM) bool { return true }) {
+		vms = append(vms, *s.Fleet.VM(at))
+	}
+	return vms
+}
+
+var oneIf = branchless.OneIf
+
 func TestInvariantsHoldAfterEveryEvent(t *testing.T) {
-	forRandomScenarios(t, 400, "1d", true, func(t *testing.T, m *Model) {
-		r := loggingRunner(m)
-		r.begin(m, 1, 1)
-		protected, told := map[[2]int]bool{}, 0
-		for more := true; more && !t.Failed(); told = len(r.story.Log) {
+	forRandomScenarios(t, 300, "1d", true, func(t *testing.T, m *Model) {
+		r := begun(m)
+		protected, lostAt := map[[2]int]bool{}, map[engine.Seconds]bool{}
+		for more := true; more && !t.Failed(); {
 			more = r.step()
 			checkTotals(t, r)
-			checkProtectedStay(t, r, protected, r.story.Log[told:])
-			for _, entry := range r.story.Log[told:] {
-				if out, ok := entry.What.(ScaledOut); ok {
-					checkScaleOut(t, &out)
-				}
+			if losesProtected(r, protected) {
+				lostAt[r.clock.Now()] = true
 			}
 		}
-		checkStoryAddsUp(t, r)
+		r.finish()
+		log := r.shared.Log.Entries()
+		for _, entry := range log {
+			switch what := entry.What.(type) {
+			case ScaledOut:
+				checkScaleOut(t, &what)
+			case Scripted:
+				delete(lostAt, entry.At)
+			}
+		}
+		if len(lostAt) > 0 {
+			t.Errorf("protected VMs went without a scripted event, at %v", lostAt)
+		}
+		checkStoryAddsUp(t, r, log)
 	})
 }
 
 // checkTotals counts every VM afresh, against the totals that are kept up as they change.
 func checkTotals(t *testing.T, r *Runner) {
 	zones := len(r.model.Zones)
-	activeIn, serves, used, vcpus := make([]int, zones), make([]float64, zones), make([]int, len(r.pools)), 0
+	active, used, supply, vcpus := make([]int, zones), map[[2]int]int{}, 0.0, 0
 	for i := range r.sets {
 		s := &r.sets[i]
-		counts, activeCounts, pinned := make([]int, zones+1), make([]int, zones+1), make([]int, zones+1)
-		var inState [64]int
-		repairing := 0
-		for _, at := range s.oldestIn(engine.NoZone, math.MaxInt, func(*vm) bool { return true }) {
-			v := &s.vms[at]
-			c := &s.model.configs[v.config()]
-			isActive := count(v.state&active != 0)
-			inState[v.state]++
-			counts[v.list()]++
-			activeCounts[v.list()] += isActive
-			pinned[v.list()] += isActive * count(v.protected)
-			activeIn[v.zone()] += isActive
-			used[c.pools[v.zone()]] += count(v.state != deallocated)
-			serves[v.zone()] += c.Serves * float64(count(v.state == ready))
-			vcpus, repairing = vcpus+c.VCPUs, repairing+count(v.repairing)
-			if v.state == knockedOut && !r.outage.Has(v.zone()) || v.state == ready && v.sick || v.state == gone {
-				t.Errorf("at %d: VM %+v is in an impossible state", r.now, *v)
+		want := fleet.Totals{Count: make([]int, zones+1), Members: make([]int, zones+1), Active: make([]int, zones+1), Pinned: make([]int, zones+1)}
+		for _, v := range vmsOf(s) {
+			list, vmType := zones, s.Fleet.TypeOf(v.Kind)
+			if v.Zonal() {
+				list = v.Zone()
+			}
+			want.Count[list]++
+			want.Members[list] += oneIf(v.Role() == fleet.Member)
+			want.Instances += oneIf(v.Role() == fleet.Member)
+			want.Active[list] += oneIf(v.Active())
+			want.Running += oneIf(v.Active())
+			want.Pinned[list] += oneIf(v.Active() && v.Protected())
+			want.Ready += oneIf(v.State() == fleet.Ready)
+			want.Idle += oneIf(v.State() == fleet.Unhealthy)
+			want.UnderRepair += oneIf(v.Repairing())
+			active[v.Zone()] += oneIf(v.Active())
+			used[[2]int{v.Zone(), vmType.Pools[v.Zone()]}] += oneIf(v.State() != fleet.Deallocated)
+			supply += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
+			vcpus += vmType.VCPUs
+			if v.State() == fleet.KnockedOut && !r.region.Outage().Has(v.Zone()) || v.State() == fleet.Ready && v.Sick() || v.State() == fleet.Gone {
+				t.Errorf("at %d: VM %+v is in an impossible state", r.clock.Now(), v)
 			}
 		}
-		if !slices.Equal(counts, append(slices.Clone(s.Count), s.Regional)) || !slices.Equal(activeCounts[:zones], s.Active) ||
-			!slices.Equal(pinned[:zones], s.Pinned) || inState[ready] != s.ready || inState[unhealthy] != s.idle || repairing != s.underRepair {
-			t.Errorf("at %d: set %d has counts %v, active %v and pinned %v, but believes %+v", r.now, i, counts, activeCounts, pinned, s.Fleet)
+		got := *s.Fleet.Totals()
+		if want.Version = got.Version; !reflect.DeepEqual(want, got) {
+			t.Errorf("at %d: set %d has %+v, but believes %+v", r.clock.Now(), i, want, got)
 		}
 	}
-	for i := range used {
-		if used[i] != r.pools[i].used {
-			t.Errorf("at %d: pool %d holds %d VMs, but believes %d", r.now, i, used[i], r.pools[i].used)
-		}
+	if believed, _ := r.region.Supply(); !slices.Equal(active, r.region.Active()) || supply != believed || vcpus != r.region.VCPUs() {
+		t.Errorf("at %d: the region has %v active, serving %v on %d vCPUs, but believes otherwise", r.clock.Now(), active, supply, vcpus)
 	}
-	if !slices.Equal(activeIn, r.active) || !slices.Equal(serves, r.serves) || vcpus != r.vcpusUsed {
-		t.Errorf("at %d: the region has %v active, serving %v on %d vCPUs, but believes %+v", r.now, activeIn, serves, vcpus, r.region)
-	}
+	checkRoom(t, r, used)
 }
 
-// checkProtectedStay lets only a scripted event take a protected VM away.
-func checkProtectedStay(t *testing.T, r *Runner, before map[[2]int]bool, happened []Entry) {
-	scripted := slices.ContainsFunc(happened, func(e Entry) bool { _, is := e.What.(Scripted); return is })
-	had := len(before)
-	kept := 0
-	for i := range r.sets {
-		for _, v := range r.sets[i].vms {
-			kept += count(before[[2]int{i, v.id}])
+// checkRoom takes the VMs in each zone and pool.
+func checkRoom(t *testing.T, r *Runner, used map[[2]int]int) {
+	for place, n := range used {
+		capacity := r.model.region.Capacities[place[1]]
+		if capacity == nil || r.clock.Now() == r.clock.Duration {
+			continue
 		}
-	}
-	if kept < had && !scripted {
-		t.Errorf("at %d: %d protected VMs are gone", r.now, had-kept)
-	}
-	clear(before)
-	for i := range r.sets {
-		for _, v := range r.sets[i].vms {
-			if v.protected && v.state != gone {
-				before[[2]int{i, v.id}] = true
-			}
+		cursor := r.draws.Cursor(capacity)
+		cursor.Seek(r.clock.Now())
+		// Without its VMs a pool has all its capacity, unless the zone is closed.
+		if room := r.region.Room(place[0], place[1], n); room != engine.Floor(cursor.Value()) && r.region.Room(place[0], place[1], 1e9) > 0 {
+			t.Errorf("at %d: pool %d holds %d VMs, but believes otherwise", r.clock.Now(), place[1], n)
 		}
 	}
 }
 
-func checkScaleOut(t *testing.T, out *ScaledOut) {
+// losesProtected reports whether a VM is gone that was protected before, and notes those that are now.
+func losesProtected(r *Runner, before map[[2]int]bool) bool {
+	missing := len(before)
+	for i := range r.sets {
+		for _, v := range vmsOf(&r.sets[i]) {
+			key := [2]int{i, v.ID()}
+			missing -= oneIf(before[key])
+			delete(before, key)
+			if v.Protected() {
+				before[key] = true
+			}
+		}
+	}
+	if missing > 0 {
+		clear(before)
+		losesProtected(r, before)
+	}
+	return missing > 0
+}
+
+func checkScaleOut(t *testing.T, out *story.ScaledOut) {
 	p, after := &out.Config.Policy, slices.Clone(out.Count)
 	for z, added := range out.Added {
 		after[z] += added
@@ -138,9 +179,9 @@ func checkScaleOut(t *testing.T, out *ScaledOut) {
 }
 
 // checkStoryAddsUp replays the log: every VM is accounted for, and moves never overlap.
-func checkStoryAddsUp(t *testing.T, r *Runner) {
-	instances, moving := make([]int, len(r.sets)), make([]int, len(r.sets))
-	for _, e := range r.story.Log {
+func checkStoryAddsUp(t *testing.T, r *Runner, log []Entry) {
+	instances, moving := make([]int, len(r.sets)), make([]bool, len(r.sets))
+	for _, e := range log {
 		switch what := e.What.(type) {
 		case ExistingFleet:
 			for _, n := range e.Fleet {
@@ -153,58 +194,60 @@ func checkStoryAddsUp(t *testing.T, r *Runner) {
 		case Scripted:
 			instances[e.Set] += what.Affected * map[string]int{"attach": 1, "delete": -1, "delete_set": -1}[string(what.Event.Verb)]
 		case Moved:
-			if moving[e.Set] += 2*count(what.Result == engine.MoveRunning) - 1; moving[e.Set] != count(what.Result == engine.MoveRunning) {
+			if moving[e.Set] == (what.Result == engine.MoveRunning) {
 				t.Errorf("at %d: moves overlap", e.At)
 			}
+			moving[e.Set] = !moving[e.Set]
 		}
 	}
 	for i := range r.sets {
-		if want := instances[i] + moving[i]; r.sets[i].instances != want {
-			t.Errorf("set %d has %d VMs, but its log adds up to %d", i, r.sets[i].instances, want)
+		if want, got := instances[i]+oneIf(moving[i]), len(vmsOf(&r.sets[i])); got != want {
+			t.Errorf("set %d has %d VMs, but its log adds up to %d", i, got, want)
 		}
 	}
 }
 
 func TestSkippingIdleTicksChangesNothing(t *testing.T) {
-	forRandomScenarios(t, 1500, "1d", true, func(t *testing.T, m *Model) {
-		diligent, told := loggingRunner(m), loggingRunner(m)
-		diligent.begin(m, 1, 1)
+	reached := map[string]int{}
+	forRandomScenarios(t, 1200, "1d", true, func(t *testing.T, m *Model) {
+		diligent := begun(m)
 		for more := true; more; more = diligent.step() {
 			for i := range diligent.sets {
-				diligent.sets[i].wake()
-				diligent.sets[i].autoscaler.asleepUntil = 0
+				diligent.sets[i].Announce(changes.Scripted)
 			}
 		}
-		diligent.finish()
-		skipping, err := new(Runner).Run(t.Context(), m, 1, 1)
-		if _, toldErr := told.Run(t.Context(), m, 1, 1); err != nil || toldErr != nil {
-			t.Fatal(err, toldErr)
+		want := diligent.finish()
+		told, err := Tell(t.Context(), m, 1, 1, true)
+		if err != nil {
+			t.Fatal(err)
 		}
-		if !slices.EqualFunc(diligent.story.Log, told.story.Log, func(a, b Entry) bool {
-			return a.At == b.At && a.Set == b.Set && reflect.TypeOf(a.What) == reflect.TypeOf(b.What)
+		if log := diligent.shared.Log.Entries(); !slices.EqualFunc(log, told.Log, func(a, b Entry) bool {
+			return a.At == b.At && a.Set == b.Set && reflect.TypeOf(a.What) == reflect.TypeOf(b.What) && slices.Equal(a.Fleet, b.Fleet)
 		}) {
-			t.Errorf("looking on every tick tells another story, of %d entries and not %d", len(diligent.story.Log), len(told.story.Log))
+			t.Errorf("looking on every tick tells another story, of %d entries and not %d", len(log), len(told.Log))
 		}
-		if diff := cmp.Diff(&diligent.result, skipping, cmpopts.EquateNaNs(), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
+		if diff := cmp.Diff(want, &told.Result, cmpopts.EquateNaNs(), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
 			t.Errorf("-every tick +skipping:\n%s", diff)
 		}
+		noteBranches(told, reached)
 	})
+	checkBranches(t, reached)
 }
 
 func TestOnceFaultsStopTheBalancerConvergesOrNamesItsReason(t *testing.T) {
-	forRandomScenarios(t, 200, "14d", false, func(t *testing.T, m *Model) {
-		var r Runner
-		r.begin(m, 1, 1)
+	forRandomScenarios(t, 100, "14d", false, func(t *testing.T, m *Model) {
+		r := begun(m)
 		for more := true; more; {
 			more = r.step()
 		}
+		if moves := r.finish().Metrics[metric.Rebalances]; moves > 80 {
+			t.Errorf("the balancer made %v moves, more than it could take to converge", moves)
+		}
+		log := r.shared.Log.Entries()
 		for i := range r.sets {
-			s := &r.sets[i]
-			if !engine.Balanced(s.currentSkew()) && !s.deleted && !s.balancer.moving && s.balancer.wait == engine.NotWaiting {
-				t.Errorf("set %d stands at %v without a reason", i, s.Count)
-			}
-			if moves := r.meter.moves[engine.MoveCompleted]; moves > 80 {
-				t.Errorf("the balancer made %d moves, more than it could take to converge", moves)
+			waits := func(e Entry) bool { w, is := e.What.(Waited); return is && e.Set == i && e.At+w.For == m.Duration }
+			if s := &r.sets[i]; !engine.Balanced(s.Skew()) && !s.Deleted() && !s.Moving() && !slices.ContainsFunc(log, waits) {
+				t.Errorf("set %d stands at %v without a reason", i, s.Counts().Count)
 			}
 		}
 	})

@@ -155,13 +155,13 @@ func TestAMetricWithNothingToMeasureIsAbsent(t *testing.T) {
 
 func TestTheDailyCurveFollowsDaylightSaving(t *testing.T) {
 	m := compile(t, `duration = "3d"`+threeZones, "serves=1", "time_zone=W. Europe Standard Time", "start=2024-03-30", `demand={level=10,daily_swing=0.5,weekend=0.1}`)
-	c := cursor{at: m.demand.at, values: m.demand.base}
+	c := begun(m).draws.Cursor(m.demand)
 	for _, want := range []struct {
 		hour  engine.Seconds
 		value float64
 	}{{14, 1.5}, {37, 1.5}, {61, 15}} {
-		if c.seek(want.hour * engine.Hour); !engine.Equal(c.values[c.i], want.value) {
-			t.Errorf("demand at hour %d = %v, want %v", want.hour, c.values[c.i], want.value)
+		if c.Seek(want.hour * engine.Hour); !engine.Equal(c.Value(), want.value) {
+			t.Errorf("demand at hour %d = %v, want %v", want.hour, c.Value(), want.value)
 		}
 	}
 }
@@ -185,9 +185,10 @@ func TestARepeatingTraceWrapsBothWays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := new(Compiler).Compile(s.Variants[0]).demand
-	if !slices.Equal(c.at, []int32{0, 1800, 5400, 9000, 12600, 14400}) || !slices.Equal(c.base, []float64{6, 2, 4, 6, 2}) {
-		t.Errorf("got %v at %v", c.base, c.at)
+	m := new(Compiler).Compile(s.Variants[0])
+	c := begun(m).draws.Cursor(m.demand)
+	if !slices.Equal(c.Starts, []int32{0, 1800, 5400, 9000, 12600, 14400}) || !slices.Equal(c.Values, []float64{6, 2, 4, 6, 2}) {
+		t.Errorf("got %v at %v", c.Values, c.Starts)
 	}
 }
 

@@ -4,57 +4,53 @@ import (
 	"context"
 
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/control"
+	"github.com/zonesim/zonesim/sim/internal/fleet"
+	"github.com/zonesim/zonesim/sim/internal/meter"
+	"github.com/zonesim/zonesim/sim/internal/random"
+	"github.com/zonesim/zonesim/sim/internal/region"
+	"github.com/zonesim/zonesim/sim/internal/reuse"
+	"github.com/zonesim/zonesim/sim/internal/scaleset"
+	"github.com/zonesim/zonesim/sim/internal/script"
+	"github.com/zonesim/zonesim/sim/internal/signal"
+	"github.com/zonesim/zonesim/sim/internal/window"
 )
 
 // A Result is what one run measured.
 type Result struct {
-	Metrics metric.Values
+	meter.Reading
 	// Weight is how much the run counts among others. It is 1 unless a failure is rare.
 	Weight float64
-	// Failed counts the requested instances that failed, by reason.
-	Failed [engine.NumReasons]int
-	// FirstFleetFailed counts those of them that were to be there from time 0.
-	FirstFleetFailed int
-	// Waited is how long the balancer left sets unbalanced, by reason.
-	Waited [engine.NumWaits]engine.Seconds
 	// Final holds, set by set, the count in each zone and then of regional VMs.
 	Final []int
 	// EndsEmpty holds 1 for each set that should have VMs at the end and has none running, else 0.
 	EndsEmpty []int
-	// Constrained is set if some placement fell short or met a full zone.
-	Constrained bool
-	// Skew holds the highest skew in each of the Runner's SkewPeriods.
-	Skew []int32
 }
 
 // A Runner plays runs, one at a time, and reuses its memory from one to the
-// next. The zero value is ready to use.
+// next. The zero value is ready to use, and must not be copied once it has been.
 type Runner struct {
 	// SkewPeriods, if set, is the number of equal periods in Result.Skew.
 	SkewPeriods int
 
-	model *Model
-	now   engine.Seconds
-	queue queue
-	luck  luck
+	model   *Model
+	clock   clock.Clock
+	draws   signal.Draws
+	board   changes.Board
+	region  region.Region
+	meter   meter.Meter
+	sampler window.Sampler
+	shared  scaleset.Run
+	sets    []scaleset.Set
+	script  script.Script
+	agenda  control.Agenda
 
-	region
-	sets     []set
-	failures []failure
-	hazards  []hazard
-	events   []eventLuck
-	boots    bootLists
-	sampler  sampler
-	agenda   agenda
-	meter    meter
-	result   Result
-	story    *Story // nil unless the run is being told
-
-	placement engine.Placement
-	picked    []slot
-	unplaced  []kind
-	unstarted engine.ZoneSet // where the current event could not start VMs
+	result Result
+	// timeline, like shared.Log, is nil unless the run is being told.
+	timeline *Timeline
 }
 
 // Run plays one run of m. The Result is valid until the next call. The only
@@ -67,111 +63,132 @@ func (r *Runner) Run(ctx context.Context, m *Model, seed int64, run int) (*Resul
 			return nil, ctx.Err()
 		}
 	}
-	r.finish()
-	return &r.result, nil
+	return r.finish(), nil
 }
 
-// step moves the clock to the next timer or the next tick with work to do,
-// whichever is first, and does that work. It reports false at the end.
+// step is the main loop. It goes to the next tick on which a controller has work,
+// or else to the next timer, and reports false at the end of the run.
 func (r *Runner) step() bool {
-	next := min(r.queue.first().at(), r.model.Duration)
-	if tick, found := r.nextBusyTick(next); found {
-		r.advance(engine.Seconds(tick) * r.model.Tick)
-		r.control(tick)
-		return true
-	}
-	r.advance(next)
-	if next == r.model.Duration {
+	next := r.clock.Next()
+	tick, busy := r.sample(next)
+	switch {
+	case busy:
+		r.measureUntil(r.clock.TimeOf(tick))
+		r.agenda.Look(tick)
+	case next < r.clock.Duration:
+		r.measureUntil(next)
+		r.fire(r.clock.Pop())
+	default:
+		r.measureUntil(next)
 		return false
 	}
-	r.fire(r.queue.pop())
 	return true
 }
 
+// sample takes the ticks before until, and stops at the first on which a controller has work.
+func (r *Runner) sample(until engine.Seconds) (tick int, busy bool) {
+	if r.clock.TimeOf(r.sampler.NextTick()) >= until {
+		return 0, false
+	}
+	if r.board.Any(changes.Windows) && r.sampler.IsRead() {
+		r.updateSupply()
+	}
+	tick = r.agenda.NextBusyTick(r.sampler.NextTick())
+	end := tick + 1
+	if r.clock.TimeOf(tick) >= until {
+		end = r.clock.TicksBefore(until)
+	}
+	if r.sampler.Advance(end) {
+		return r.sampler.NextTick() - 1, true
+	}
+	return tick, tick < end
+}
+
+// updateSupply tells the sampler which VMs serve from now on.
+func (r *Runner) updateSupply() {
+	r.board.TakeAll(changes.Windows)
+	for r.board.HasSet(changes.Windows) {
+		set, _ := r.board.NextSet(changes.Windows)
+		vms := r.sets[set].Fleet.Totals()
+		r.sampler.Reader(set).SetVMs(vms.Ready, vms.Idle)
+	}
+	supply, _ := r.region.Supply()
+	r.sampler.SetSupply(supply)
+}
+
+// measureUntil moves the clock. What holds now is about to last at least a
+// second, so this is when the meter looks at it.
+func (r *Runner) measureUntil(t engine.Seconds) {
+	if t == r.clock.Now() {
+		return
+	}
+	r.meter.Look()
+	if r.timeline != nil {
+		r.recordTimeline()
+	}
+	r.clock.MoveTo(t)
+}
+
 // fire does what a timer stands for: steps 1 to 3 of T2.
-func (r *Runner) fire(t timer) {
-	switch subject := t.subject(); t.phase() {
-	case failureEnds:
-		r.endFailure(subject/engine.MaxZones, subject%engine.MaxZones)
-	case failureStarts:
-		r.startFailure(subject)
-	case vmFails:
-		r.strike(subject)
-	case firstFleet:
-		r.sets[subject].requestFirstFleet()
-	case bootsEnd:
-		r.endBoots(int32(subject))
-	case moveEnds:
-		r.sets[subject].judgeMove()
-	case scriptedEvent:
-		r.playEvent(subject)
-	}
-}
-
-// control lets each set's controllers look: step 4 of T2. Each says when it
-// must look again, which is what lets idle ticks be skipped (T4).
-func (r *Runner) control(tick int) {
-	for due, i := r.agenda.first(); due == tick; due, i = r.agenda.first() {
-		s, beforeRetry := &r.sets[i], r.revision
-		s.needsRoom = false
-		retried := s.retry()
-		repairAt := s.repair()
-		afterRepairs := r.revision
-		autoscaleAt := s.autoscale(tick)
-		balanceAt := s.balance()
-		if r.revision != afterRepairs && len(s.patients) > 0 {
-			repairAt = r.now // what came after may have cleared the way
+func (r *Runner) fire(t clock.Timer) {
+	switch subject := t.Subject(); t.Phase() {
+	case clock.FailureEnds:
+		r.script.EndFailure(subject)
+	case clock.FailureStarts:
+		r.script.StartFailure(subject)
+	case clock.VMFails:
+		r.script.Strike(subject)
+	case clock.FirstFleet:
+		r.sets[subject].RequestFirstFleet()
+	case clock.BootsEnd:
+		for list := fleet.BootList(subject); list != fleet.NoBoots; {
+			list = r.sets[r.shared.SetAtHead(list)].EndBoots(list)
 		}
-		r.wakeWaiters(tick, i)
-		s.sleepUntil(min(s.nextRetry(retried && r.revision == beforeRetry), repairAt, autoscaleAt, balanceAt))
+	case clock.MoveEnds:
+		r.sets[subject].JudgeMove()
+	case clock.ScriptedEvent:
+		r.script.PlayEvent(subject)
 	}
 }
 
-// advance moves the clock. What holds now is about to last at least a second,
-// so this is when the meter looks at it.
-func (r *Runner) advance(to engine.Seconds) {
-	if to > r.now {
-		r.measure()
-		r.now = to
-	}
-}
-
-// schedule sets a timer, unless it would be due after the run.
-func (r *Runner) schedule(at engine.Seconds, p phase, subject int) {
-	if at < r.model.Duration {
-		r.queue.push(newTimer(at, p, subject))
-	}
-}
-
-// begin sets up time 0.
+// begin wires the parts together, and sets up time 0.
 func (r *Runner) begin(m *Model, seed int64, run int) {
-	if r.luck.noises == nil {
-		r.luck = luck{noises: map[noise]*drawn{}, curves: map[*curve]*drawn{}, integrals: map[*curve]*drawn{}}
+	r.model, r.sets = m, reuse.Resized(r.sets, len(m.sets))
+	key := random.RunKey(seed, run)
+	r.clock.Reset(m.frame)
+	r.draws.Reset(key)
+	r.board.Reset(len(m.sets))
+	r.region.Reset(&m.region, &r.clock, &r.board, &r.draws)
+	r.meter.Reset(&r.clock, &r.board, &r.region, len(m.sets), r.SkewPeriods)
+	var demand signal.Cursor
+	if m.demand != nil {
+		demand = r.draws.Cursor(m.demand)
+		r.meter.Serve(m.demand, &r.draws, r.timeline)
 	}
-	r.model, r.now, r.luck.key = m, 0, streamKey(seed).with(streamKey(run))
-	r.result = Result{Final: emptied(r.result.Final), EndsEmpty: emptied(r.result.EndsEmpty), Skew: zeroed(r.result.Skew, r.SkewPeriods)}
-	r.picked, r.unplaced, r.placement.Rounds = emptied(r.picked), emptied(r.unplaced), emptied(r.placement.Rounds)
-	r.queue.reset()
-	r.boots.reset()
-	r.resetRegion()
-	r.resetMeter()
-	r.resetScript(m.forcedFailure(seed, run))
-	r.resetSampler()
-	r.resetAgenda()
-	r.sets = resized(r.sets, len(m.sets))
+	r.sampler.Reset(m.windows, &r.board, demand)
+
+	shared := &r.shared
+	shared.Clock, shared.Region, shared.Board, shared.Failures = &r.clock, &r.region, &r.board, &r.script
+	shared.Assume, shared.Meter = &m.Assume, &r.meter
+	shared.Reset()
+	r.script.Reset(m.script, shared, r.sets, r.timeline, seed, run)
 	for i := range r.sets {
-		r.sets[i].reset(r, i)
+		r.sets[i].Reset(shared, &m.sets[i], i, len(m.Zones), key)
+		r.meter.Watch(i, &r.sets[i])
 	}
+	r.agenda.Reset(shared, r.sets, &r.sampler)
 }
 
-func (r *Runner) finish() {
+func (r *Runner) finish() *Result {
+	r.agenda.Finish()
+	result := &r.result
+	result.Reading, result.Weight = *r.meter.Read(&r.model.measurable), r.script.Weight()
+	result.Final, result.EndsEmpty = reuse.Emptied(result.Final), reuse.Emptied(result.EndsEmpty)
 	for i := range r.sets {
-		s := &r.sets[i]
-		s.setWait(engine.NotWaiting)
-		s.countExtraVM(-1)
-		r.result.Final = append(append(r.result.Final, s.Count...), s.Regional)
-		r.result.EndsEmpty = append(r.result.EndsEmpty, count(s.active == 0 && !s.deleted && (s.target > 0 || s.model.FirstFleet() > 0)))
+		s, vms := &r.sets[i], r.sets[i].Fleet.Totals()
+		wanted := !s.Deleted() && (s.Target() > 0 || s.Plan().FirstFleet() > 0)
+		result.Final = append(result.Final, vms.Members...)
+		result.EndsEmpty = append(result.EndsEmpty, branchless.OneIf(wanted && vms.Running == 0))
 	}
-	r.result.Weight = r.weight()
-	r.readMeter()
+	return result
 }

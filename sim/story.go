@@ -1,160 +1,131 @@
 package sim
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/region"
+	"github.com/zonesim/zonesim/sim/internal/signal"
+	"github.com/zonesim/zonesim/sim/internal/story"
 )
 
-// A Story is one run in full. It is told by the same code that Run counts
-// with, which spends only a nil check on it.
+// A Story is one run in full.
 type Story struct {
 	Variant *scenarios.Variant
 	Result  Result
 	// Log holds every decision in order of time, if it was asked for.
 	Log      []Entry
 	Timeline Timeline
-
-	logging bool
 }
+
+// The parts of a Story, which internal/story describes.
+//
+//nolint:revive // each is documented where it is declared
+type (
+	Timeline       = story.Timeline
+	ZoneTimeline   = story.ZoneTimeline
+	Series         = story.Series
+	Span           = story.Span
+	Entry          = story.Entry
+	ExistingFleet  = story.ExistingFleet
+	ScaledOut      = story.ScaledOut
+	ScaledIn       = story.ScaledIn
+	Decided        = story.Decided
+	Moved          = story.Moved
+	Waited         = story.Waited
+	Repaired       = story.Repaired
+	FailureStarted = story.FailureStarted
+	FailureEnded   = story.FailureEnded
+	VMFailed       = story.VMFailed
+	Scripted       = story.Scripted
+	LogFull        = story.LogFull
+)
+
+const (
+	// NoSet is the Set of an Entry that concerns the whole region.
+	NoSet = story.NoSet
+	// MaxLog is the most entries that a log takes.
+	MaxLog = story.MaxLog
+)
 
 // Tell plays one run of m and returns its timeline, and with log its decisions.
 func Tell(ctx context.Context, m *Model, seed int64, run int, log bool) (*Story, error) {
-	story := &Story{Variant: m.Variant, Timeline: newTimeline(m), logging: log}
-	r := Runner{story: story}
+	told := &Story{Variant: m.Variant}
+	for _, zone := range m.Zones {
+		told.Timeline.Zones = append(told.Timeline.Zones, ZoneTimeline{Name: zone.Name})
+	}
+	r := &Runner{timeline: &told.Timeline}
+	if log {
+		r.shared.Log = story.NewLog(&r.clock)
+	}
 	result, err := r.Run(ctx, m, seed, run)
 	if err != nil {
 		return nil, err
 	}
-	story.Result = *result
-	story.finishTimeline(&r)
-	slices.SortStableFunc(story.Log, func(a, b Entry) int { return cmp.Compare(a.At, b.At) })
-	return story, nil
+	told.Result = *result
+	r.recordSignals()
+	if log {
+		told.Log = r.shared.Log.Entries()
+	}
+	return told, nil
 }
 
-// An Entry is one thing that happened.
-type Entry struct {
-	At  engine.Seconds
-	Set int // an index into the variant's sets, or NoSet
-	// Fleet holds the set's zone counts afterwards, and then its regional VMs.
-	Fleet []int
-	// What is one of the types below.
-	What any
+// recordTimeline enters the state that is about to last.
+func (r *Runner) recordTimeline() {
+	now, duration := r.clock.Now(), r.clock.Duration
+	for zone := range r.timeline.Zones {
+		r.timeline.Zones[zone].Instances.Add(now, float64(r.region.Billed(zone)), duration)
+	}
+	if r.model.demand != nil {
+		supply, _ := r.region.Supply()
+		r.timeline.Serves.Add(now, supply, duration)
+	}
 }
 
-// NoSet is the Set of an Entry that concerns the whole region.
-const NoSet = -1
-
-// An Actor is who asked for a scale operation.
-type Actor string
-
-// The actors.
-const (
-	FirstFleet Actor = "first fleet"
-	Script     Actor = "event"
-	Autoscale  Actor = "autoscale"
-	Retry      Actor = "retry"
-	Repair     Actor = "repair"
-)
-
-// counted reports whether the actor's operations are among scale_operations.
-func (a Actor) counted() bool { return a == Script || a == Autoscale }
-
-// MaxLog is about the most entries that a log takes, which bounds its memory.
-const MaxLog = 500_000
-
-// LogFull is the last entry of a log that has reached MaxLog.
-type LogFull struct{}
-
-// ExistingFleet is the start of a set whose instances were given as a table.
-type ExistingFleet struct{}
-
-// ScaledOut is an operation that asked for more instances.
-type ScaledOut struct {
-	By            Actor
-	Config        *scenarios.Config
-	Target        int
-	Asked, Placed int
-	// Count and Room are each zone's before the operation, and Added what it got.
-	Count, Room, Added []int
-	Zones, Outage      engine.ZoneSet
-	Cap, Quota         int
-	Refused            bool
-	// Missing gives the reasons for all that were not placed, and Outcome counts
-	// only those that were asked for the first time.
-	Missing [engine.NumReasons]int
-	Outcome engine.Outcome
+// recordSignals adds the demand and the capacities, which do not depend on what happened.
+func (r *Runner) recordSignals() {
+	m := r.model
+	if m.demand != nil {
+		r.timeline.Demand = r.sum([]*signal.Curve{m.demand}, func(v float64) float64 { return v })
+	}
+	for zone := range m.Zones {
+		if curves := m.capacitiesIn(zone); !slices.Contains(curves, nil) {
+			r.timeline.Zones[zone].Capacity = r.sum(curves, math.Floor)
+		}
+	}
 }
 
-// ScaledIn is an operation that asked for as many instances or fewer.
-type ScaledIn struct {
-	By                    Actor
-	Held, Target, Reached int
-	Slots                 int  // Failed slots that were dropped
-	Frozen                bool // by outages (O2)
+// capacitiesIn returns those of a zone's pools that some set can use.
+func (m *Model) capacitiesIn(zone int) (curves []*signal.Curve) {
+	seen := map[int]bool{region.NoPool: true}
+	for _, set := range m.sets {
+		for _, vmType := range set.Types {
+			if pool := vmType.Pools[zone]; !seen[pool] {
+				curves, seen[pool] = append(curves, m.region.Capacities[pool]), true
+			}
+		}
+	}
+	return curves
 }
 
-// Decided is an action of autoscale, or one that it held back.
-type Decided struct {
-	Profile *engine.Profile
-	Action  engine.Action
-	Held    int
-	// Wanted and Value are the result and the value of Action.Rule, and
-	// Projected is the value of Action.Flapping at that result.
-	Wanted           int
-	Value, Projected float64
-	Deferred         bool // until the running move ends
-}
-
-// Moved is the start or the end of a move.
-type Moved struct {
-	engine.Move
-	Result engine.MoveResult
-}
-
-// Waited is a stretch in which the balancer left the set unbalanced.
-type Waited struct {
-	Reason engine.Wait
-	For    engine.Seconds
-}
-
-// Repaired is a repair of a VM in zone From. To is NoZone the first time that
-// no replacement could be placed.
-type Repaired struct {
-	Action   engine.RepairAction
-	From, To int
-}
-
-// FailureStarted is the start of a failure, in one zone unless it is a bad image.
-type FailureStarted struct {
-	Failure    *scenarios.Failure
-	Zone       int
-	Lasts      engine.Seconds // or 0 for the rest of the run
-	KnockedOut int
-}
-
-// FailureEnded is the end of a failure.
-type FailureEnded struct {
-	Failure  *scenarios.Failure
-	Zone     int
-	Rebooted int
-}
-
-// VMFailed is a VM that turned unhealthy at random.
-type VMFailed struct {
-	Failure *scenarios.Failure
-	Zone    int
-}
-
-// Scripted is an event other than a scale operation.
-type Scripted struct {
-	Event  *scenarios.Event
-	Config *scenarios.Config
-	// Picked is how many VMs the verb found to act on, and Affected on how many it worked.
-	Picked, Affected int
-	// Unstarted is the zones in which VMs could not start, and Outage those that were down.
-	Unstarted, Outage engine.ZoneSet
+// sum adds up this run's values of some curves, each rounded by round.
+func (r *Runner) sum(curves []*signal.Curve, round func(float64) float64) (sum Series) {
+	var cursors []signal.Cursor
+	for _, c := range curves {
+		cursors = append(cursors, r.draws.Cursor(c))
+	}
+	for now := engine.Seconds(0); now < r.model.Duration; {
+		total, next := 0.0, r.model.Duration
+		for i := range cursors {
+			c := &cursors[i]
+			c.Seek(now)
+			total, next = total+round(c.Value()), min(next, c.Until())
+		}
+		sum.Add(now, total, r.model.Duration)
+		now = next
+	}
+	return sum
 }

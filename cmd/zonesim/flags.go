@@ -22,7 +22,8 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return "FORMAT" }
 
 func (c *choice) Set(word string) error {
-	if c.value = strings.ToLower(word); !slices.Contains(c.words, c.value) {
+	c.value = strings.ToLower(word)
+	if !slices.Contains(c.words, c.value) {
 		return fmt.Errorf("choose from %s", strings.Join(c.words, ", "))
 	}
 	return nil

@@ -42,7 +42,8 @@ With no file, or with -, it reads standard input.`,
 }
 
 func readImport(c *cobra.Command, name string) (f scenarios.Export, err error) {
-	if f.Name = name; name == "-" {
+	f.Name = name
+	if name == "-" {
 		f.Name = "standard input"
 		f.Data, err = io.ReadAll(io.LimitReader(c.InOrStdin(), scenarios.MaxExportBytes+1))
 	} else {

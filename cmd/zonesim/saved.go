@@ -28,7 +28,8 @@ func reportCommand() *cobra.Command {
 			return usageError(err.Error())
 		}
 		results, err := report.Open(f, path)
-		if _ = f.Close(); err != nil {
+		_ = f.Close()
+		if err != nil {
 			return err
 		}
 		if err := out.open(&study.Options{}); err != nil {

@@ -64,7 +64,8 @@ func studyCommand(compare bool, c *cobra.Command) *cobra.Command {
 			return err
 		}
 		results, err := study.Run(c.Context(), options, all...)
-		if done(); err != nil {
+		done()
+		if err != nil {
 			return err
 		}
 		return out.gate(results)
@@ -97,7 +98,8 @@ func runShard(c *cobra.Command, written, dir string, options study.Options, all 
 		return err
 	}
 	err = shard.Run(c.Context(), options, all...)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	if err := file.Write(c.Context(), shard); err != nil {

@@ -92,7 +92,7 @@ func (p *plan) retold(ctx context.Context, s *Scenario, variants []*Variant) (ot
 	if winner := newContest(s, variants, nil, p.asks).winner(); winner != nil {
 		other.Recommended = DesignName(winner.Name)
 	}
-	other.Comparisons, err = p.compare(ctx, variants)
+	other.Comparisons, err = compare(p, ctx, variants)
 	return other, err
 }
 
@@ -104,7 +104,8 @@ func (a *Assumption) contrast(s, flipped *Scenario) {
 	a.Status = Holds
 	for _, v := range s.verdicts() {
 		a.Verdicts++
-		if v.To = after[VerdictChange{Variant: v.Variant, Metric: v.Metric, Bound: v.Bound}]; v.isChange() {
+		v.To = after[VerdictChange{Variant: v.Variant, Metric: v.Metric, Bound: v.Bound}]
+		if v.isChange() {
 			a.Status, a.Changes = Flips, append(a.Changes, v)
 		}
 	}

@@ -26,7 +26,8 @@ func difference(v, baseline *Variant, id metric.ID, duration engine.Seconds) (In
 		below, above := id.Unseen(b.Value, b.Value, duration)
 		var differs bool
 		d, differs = stats.Difference(&a, &b, max(b.Value-below, above-b.Value))
-		if d = d.Within(-most(id), most(id)); !differs {
+		d = d.Within(-most(id), most(id))
+		if !differs {
 			return d, Same
 		}
 	}
@@ -50,7 +51,7 @@ func judgeDifference(d Interval, better metric.Side) Verdict {
 
 // compare sets each variant against the first of its sweep combination, or, if
 // combinations have only one variant each, against the very first.
-func (p *plan) compare(ctx context.Context, variants []*Variant) ([]Comparison, error) {
+func compare(p *plan, ctx context.Context, variants []*Variant) ([]Comparison, error) {
 	several := slices.ContainsFunc(variants, func(v *Variant) bool { return v.Base != variants[0].Base })
 	baselines := make([]int, len(variants))
 	for i, v := range variants {

@@ -24,16 +24,16 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 		Compare: options.Compare, Changes: p.Changes, Sweep: p.Sweep, Variants: slices.Clip(cases[:len(p.Variants)]), Warnings: p.Warnings.Briefs(),
 		Source: &Source{p.Source.Path, string(p.Source.Text), options, p.options.CheckAssumptions, p.options.QuickCheck},
 	}
-	if err := p.checkMeasured(s.Variants); err != nil {
+	if err := checkMeasured(p, s.Variants); err != nil {
 		return nil, err
 	}
 	for i, v := range s.Variants {
 		v.average(p.Variants[i], &samples[i].Totals)
 	}
-	if err := p.addTimelines(ctx, s.Variants, samples); err != nil {
+	if err := addTimelines(p, ctx, s.Variants, samples); err != nil {
 		return nil, err
 	}
-	if s.Comparisons, err = p.compare(ctx, s.Variants); err != nil {
+	if s.Comparisons, err = compare(p, ctx, s.Variants); err != nil {
 		return nil, err
 	}
 	p.decide(s, cases)

@@ -21,7 +21,8 @@ func (c *contest) decide() (d Decision) {
 	if winner == nil {
 		return d
 	}
-	if d.Recommended = DesignName(winner.Name); c.isGated() {
+	d.Recommended = DesignName(winner.Name)
+	if c.isGated() {
 		d.Cheapest = winner.Name
 		return d
 	}

@@ -130,7 +130,7 @@ func noWorse(op engine.Operator, values, others []float64) bool {
 }
 
 // checkMeasured refuses an expectation that no run of any variant could test.
-func (p *plan) checkMeasured(variants []*Variant) error {
+func checkMeasured(p *plan, variants []*Variant) error {
 	for _, v := range variants {
 		for _, e := range v.Expectations {
 			if e.Found != nil || slices.ContainsFunc(variants, func(v *Variant) bool { _, ok := v.Metrics[e.Metric]; return ok }) {

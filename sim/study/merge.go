@@ -55,7 +55,8 @@ func complete(shards []*Shard) ([]*Shard, error) {
 		if studies[key] == nil {
 			studies[key] = map[int]*Shard{}
 		}
-		if studies[key][s.Part().Index] = s; len(studies[key]) > len(most) {
+		studies[key][s.Part().Index] = s
+		if len(studies[key]) > len(most) {
 			most = studies[key]
 		}
 	}

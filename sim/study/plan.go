@@ -36,7 +36,8 @@ func newPlans(all []*scenarios.Scenario, options Options) (plans []*plan, err er
 		if err := s.CheckSize(len(s.Variants)); err != nil {
 			return nil, err
 		}
-		if kept += p.size(); kept > scenarios.MaxRuns && options.KeepRuns {
+		kept += p.size()
+		if kept > scenarios.MaxRuns && options.KeepRuns {
 			return nil, scenarios.Problems{{File: s.Source.Path, Help: "run fewer scenarios at once, or use fewer --runs",
 				Message: fmt.Sprintf("with this scenario there are %d runs to keep, and the limit is 3 million", kept)}}
 		}
@@ -71,7 +72,7 @@ func (p *plan) play(ctx context.Context, part Part) ([]*trials.Sample, error) {
 	requests := make([]trials.Request, len(p.cases))
 	for c, v := range p.cases {
 		from, to := p.runsOf(part, c)
-		requests[c] = trials.Request{Variant: v, From: from, To: to, SkewPeriods: p.skewPeriods(c)}
+		requests[c] = trials.Request{Variant: v, From: from, To: to, SkewPeriods: skewPeriods(p, c)}
 	}
 	return p.player.Play(ctx, requests)
 }

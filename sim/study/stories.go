@@ -20,7 +20,7 @@ const (
 
 // skewPeriods returns the periods in a case's band, or 0 if it gets no
 // timelines. In a large sweep, only the first combination does.
-func (p *plan) skewPeriods(c int) int {
+func skewPeriods(p *plan, c int) int {
 	if !p.options.Timelines || c >= min(maxTimelines, len(p.Variants)) ||
 		len(p.Variants) > maxTimelines && p.Variants[c].Combination != p.Variants[0].Combination {
 		return 0
@@ -30,11 +30,11 @@ func (p *plan) skewPeriods(c int) int {
 }
 
 // addTimelines fills in those of the variants that get any.
-func (p *plan) addTimelines(ctx context.Context, variants []*Variant, samples []*trials.Sample) error {
+func addTimelines(p *plan, ctx context.Context, variants []*Variant, samples []*trials.Sample) error {
 	var timed []int
 	largest := 0
 	for c := range variants {
-		if p.skewPeriods(c) > 0 {
+		if skewPeriods(p, c) > 0 {
 			footprint := sim.FootprintOf(p.cases[c])
 			timed, largest = append(timed, c), max(largest, footprint.Model+2*footprint.Runner)
 		}

@@ -32,7 +32,8 @@ func scale(unit metric.Unit, steps float64, values ...float64) axis {
 	if high-low < 1e-7*max(high, 1e-3) {
 		low, high = low-1, high+1
 	}
-	if low = max(low, 0); unit == metric.Share {
+	low = max(low, 0)
+	if unit == metric.Share {
 		high = min(high, 100)
 	}
 	power := math.Pow10(int(math.Floor(math.Log10((high - low) / steps))))

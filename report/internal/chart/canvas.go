@@ -108,7 +108,8 @@ func (e *canvas) markOverOthers(m mark, p xy) {
 			beneath++
 		}
 	}
-	if e.marked = append(e.marked, at); beneath == 0 {
+	e.marked = append(e.marked, at)
+	if beneath == 0 {
 		m.draw(&e.Canvas, at)
 	} else if beneath <= mostRings {
 		var ring vg.Path

@@ -172,7 +172,8 @@ func grid(columns int, panels []*panel) (rows [][]*panel) {
 		if i%columns == 0 {
 			rows = append(rows, make([]*panel, columns))
 		}
-		if rows[i/columns][i%columns] = p; i/columns < (len(panels)-1)/columns {
+		rows[i/columns][i%columns] = p
+		if i/columns < (len(panels)-1)/columns {
 			p.x.label = ""
 		}
 	}

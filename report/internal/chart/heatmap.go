@@ -80,7 +80,8 @@ func (e *canvas) cell(at xy, strength float64, value string, verdict study.Verdi
 		e.FillPolygon(colour, []vg.Point{c[3], {X: c[3].X + flag, Y: c[3].Y}, {X: c[3].X, Y: c[3].Y - flag}})
 	}
 	style := bodyText
-	if style.Font.Size = 9.5; strength > 0.7 {
+	style.Font.Size = 9.5
+	if strength > 0.7 {
 		style.Color = white
 	}
 	if style.Width(value)+4 <= size.X && size.Y >= 12 {

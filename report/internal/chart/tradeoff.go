@@ -25,7 +25,8 @@ func tradeOffChart(s *scene) *Figure {
 	marks := make([]mark, len(variants))
 	var xs, ys []float64
 	for i, v := range variants {
-		if marks[i] = s.mark(v); named && s.Sweep != nil {
+		marks[i] = s.mark(v)
+		if named && s.Sweep != nil {
 			marks[i].shape = shapes[v.Combination%len(shapes)]
 		}
 		if named {

@@ -35,7 +35,8 @@ func (n narrator) line(e sim.Entry) LogLine {
 	case sim.Decided:
 		l.Kind, l.Text, l.gist, l.Fleet = "autoscale", decided(&what), fmt.Sprint(what.Action, what.Held, what.Deferred), nil
 	case sim.Moved:
-		if l.Kind, l.Text = "move", n.moved(&what); what.Result == engine.MoveRunning {
+		l.Kind, l.Text = "move", n.moved(&what)
+		if what.Result == engine.MoveRunning {
 			l.Fleet = nil
 		}
 	case sim.Waited:
@@ -46,7 +47,8 @@ func (n narrator) line(e sim.Entry) LogLine {
 	case sim.FailureStarted:
 		l.Kind, l.Text = "failure", n.failureStarted(&what)
 	case sim.FailureEnded:
-		if l.Kind, l.Text = "recovery", what.Failure.Name+" ends"+n.inZone(what.Zone); what.Rebooted > 0 {
+		l.Kind, l.Text = "recovery", what.Failure.Name+" ends"+n.inZone(what.Zone)
+		if what.Rebooted > 0 {
 			l.Text += "; booting again: " + phrase.Count(what.Rebooted, "VM")
 		}
 	case sim.VMFailed:
@@ -96,7 +98,8 @@ func (n narrator) scaledOut(s *sim.ScaledOut) string {
 	if again := s.Asked - s.Outcome.Requested; again > 0 {
 		text += fmt.Sprintf(" (%d of them again)", again)
 	}
-	if text += ", placed " + countsText(s.Added); s.Config.Policy.Mode == engine.Regional {
+	text += ", placed " + countsText(s.Added)
+	if s.Config.Policy.Mode == engine.Regional {
 		text += " as regional VMs"
 	}
 	for _, reason := range []engine.Reason{engine.StrictBalance, engine.ZonePercent, engine.ZoneCount, engine.OverQuota, engine.ZoneOutage, engine.NoCapacity} {

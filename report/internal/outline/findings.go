@@ -38,7 +38,8 @@ func largest(reasons []phrase.Reason, amounts map[string]float64) (main phrase.R
 		total += amounts[r.Name]
 	}
 	main = slices.MaxFunc(reasons, func(a, b phrase.Reason) int { return cmp.Compare(amounts[a.Name], amounts[b.Name]) })
-	if percent = "all"; amounts[main.Name] < total {
+	percent = "all"
+	if amounts[main.Name] < total {
 		percent = phrase.Fixed(min(99, 100*amounts[main.Name]/total), 0) + "%"
 	}
 	return main, percent, total

@@ -134,7 +134,8 @@ func (o *Outline) overview() {
 		verdict := Cell{Text: "none"}
 		if v.hasExpectations() || v.Unguarded {
 			gates++
-			if verdict = (Cell{Verdict: study.Pass}); !v.Passed() {
+			verdict = (Cell{Verdict: study.Pass})
+			if !v.Passed() {
 				unmet, verdict.Verdict = append(unmet, section.Title), v.worstVerdict()
 			}
 		}
@@ -143,7 +144,8 @@ func (o *Outline) overview() {
 		})
 	}
 	o.Overview.Note = "A range runs from the lowest variant to the highest."
-	switch o.Summary = phrase.Count(len(o.Sections), "scenario") + " ran"; {
+	o.Summary = phrase.Count(len(o.Sections), "scenario") + " ran"
+	switch {
 	case gates == 0:
 		o.Summary += "; none has expectations."
 	case len(unmet) == 0:

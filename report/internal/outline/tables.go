@@ -126,7 +126,8 @@ func differencesTable(v *view) *Table {
 		l := line{label: metric.Table[id].Label}
 		for _, variant := range others {
 			c := v.comparison(variant, id)
-			if l.cells = append(l.cells, differenceCell(c, id)); c != nil {
+			l.cells = append(l.cells, differenceCell(c, id))
+			if c != nil {
 				runsNeeded = max(runsNeeded, c.Difference.RunsNeeded)
 			}
 		}

@@ -49,7 +49,8 @@ func Open(r io.Reader, name string) (*study.Results, error) {
 		for _, v := range s.Variants {
 			for name, values := range ColumnsOf(v) {
 				needed := values == &v.Values[metric.Requested] || values == &v.Weights && v.Weighted
-				if *values = saved.RunValues[0][name]; len(*values) != s.Runs && (*values != nil || needed) {
+				*values = saved.RunValues[0][name]
+				if len(*values) != s.Runs && (*values != nil || needed) {
 					return nil, refuse(use+", unedited", "%s does not have a value for each run", name)
 				}
 			}

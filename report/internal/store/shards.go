@@ -32,7 +32,8 @@ func OpenShardFile(dir string, shard *study.Shard) (*ShardFile, error) {
 			return nil, scenarios.Problems{{File: f.Path, Message: "this shard was made with another " + difference + ", and will not be replaced",
 				Help: "choose another folder for --out, or remove the old shards"}}
 		}
-		if f.Finished = existing.Part() == shard.Part(); f.Finished {
+		f.Finished = existing.Part() == shard.Part()
+		if f.Finished {
 			return f, nil
 		}
 	}

@@ -67,7 +67,8 @@ func (s *scaleSet) readAutoscale(setting link) {
 	if regular == nil {
 		// The portal and the CLI turn the default profile into one that ends each of the others.
 		i := slices.IndexFunc(timed, func(p profile) bool { return p.ends != "" })
-		if regular = []profile{timed[max(i, 0)]}; i < 0 {
+		regular = []profile{timed[max(i, 0)]}
+		if i < 0 {
 			s.notes.add("Approximated: there is no default profile, so the first also serves as the base.")
 		}
 	}

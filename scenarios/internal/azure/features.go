@@ -38,7 +38,7 @@ var features = []feature{
 	{what: "deallocating nodes on scale-down", paths: []string{"scaleDownMode"}, idle: []string{"delete"}},
 }
 
-func (s *scaleSet) noteFeatures(v value) {
+func noteFeatures(s *scaleSet, v value) {
 	for _, f := range features {
 		setting := v.get(f.paths...)
 		word := strings.ToLower(setting.literal())
@@ -47,19 +47,19 @@ func (s *scaleSet) noteFeatures(v value) {
 		case setting.isExpression() && (!f.barsAutomatic || !s.automatic):
 			s.notes.add("Dropped, if the template turns it on: %s.", f.what)
 		case setting.mustBeKnown():
-			s.unmodelled(v, f)
+			unmodelled(s, v, f)
 		}
 	}
 	if extensions := v.get("virtualMachineProfile.extensionProfile.extensions", "extension"); !extensions.isExpression() {
 		for _, e := range extensions.list() {
 			if strings.EqualFold(e.get("publisher").literal(), "Microsoft.Azure.ServiceFabric") {
-				s.unmodelled(v, feature{what: "Service Fabric", barsAutomatic: true})
+				unmodelled(s, v, feature{what: "Service Fabric", barsAutomatic: true})
 			}
 		}
 	}
 }
 
-func (s *scaleSet) unmodelled(at value, f feature) {
+func unmodelled(s *scaleSet, at value, f feature) {
 	if f.barsAutomatic && s.automatic {
 		at.fail("turn it off, or list zones instead of automatic placement", "Azure refuses automatic placement together with %s, as %s has it", f.what, s.name)
 	}

@@ -43,7 +43,8 @@ func (s *scaleSet) addInstance(v value) {
 		}
 	}
 	inactive := 0
-	switch power = strings.ToLower(power); {
+	power = strings.ToLower(power)
+	switch {
 	case power == "":
 		s.notes.add("Instances without a power state are taken as running; az vmss list-instances --expand instanceView gives it.")
 	case strings.Contains(power, "deallocat"):

@@ -61,11 +61,11 @@ func (im *importer) connect() {
 	}
 	for _, l := range im.standby {
 		if set := im.setOf(l, false, "Standby pools"); set != nil {
-			set.unmodelled(l.value, feature{what: "a standby pool", barsAutomatic: true})
+			unmodelled(set, l.value, feature{what: "a standby pool", barsAutomatic: true})
 		}
 	}
 	for _, set := range im.sets {
-		set.readSize(im.sizes)
+		readSize(set, im.sizes)
 	}
 }
 

@@ -108,7 +108,7 @@ func (im *importer) readScaleSet(v value) {
 			break
 		}
 	}
-	s.noteFeatures(v)
+	noteFeatures(s, v)
 }
 
 func (s *scaleSet) readRepairs(policy value, rebalance bool) {
@@ -154,7 +154,8 @@ func (im *importer) readNodePool(v value) {
 		return
 	}
 	s.size, s.capacity = scrub(v.get("vmSize").text()), v.get("count", "node_count").number()
-	if s.zones = v.get("availabilityZones", "zones").texts(); len(s.zones) == 1 && strings.EqualFold(s.zones[0], "auto") {
+	s.zones = v.get("availabilityZones", "zones").texts()
+	if len(s.zones) == 1 && strings.EqualFold(s.zones[0], "auto") {
 		s.zones, s.automatic = nil, true
 	}
 	s.notes.add("Approximated: an AKS node pool, as a best-effort scale set. For its exact settings, import the set in the node resource group.")
@@ -164,5 +165,5 @@ func (im *importer) readNodePool(v value) {
 		s.setting("retry", `"5m"`)
 		s.notes.add("Approximated: the cluster autoscaler, by its bounds and a retry. It follows pending pods, so add rules on demand_per_instance to stand for that.")
 	}
-	s.noteFeatures(v)
+	noteFeatures(s, v)
 }

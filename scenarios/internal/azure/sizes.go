@@ -6,7 +6,7 @@ import (
 )
 
 // readSize finds, in the output of az vm list-skus, the zones that offer the set's size and its vCPUs.
-func (s *scaleSet) readSize(sizes []value) {
+func readSize(s *scaleSet, sizes []value) {
 	if len(sizes) == 0 || s.size == "" {
 		return
 	}
@@ -48,6 +48,6 @@ func (s *scaleSet) readSize(sizes []value) {
 	}
 }
 
-func (s *scaleSet) isOfferedIn(zone string) bool {
+func isOfferedIn(s *scaleSet, zone string) bool {
 	return s.offered == nil || slices.Contains(s.offered, zone)
 }

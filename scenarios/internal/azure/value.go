@@ -48,7 +48,8 @@ func (v value) get(paths ...string) value {
 		for key := range strings.SplitSeq(path, ".") {
 			found = found.member(key)
 		}
-		if found = found.resolved(); found.raw != nil {
+		found = found.resolved()
+		if found.raw != nil {
 			return found
 		}
 	}
@@ -56,7 +57,8 @@ func (v value) get(paths ...string) value {
 }
 
 func (v value) member(key string) value {
-	if v = v.resolved(); v.isExpression() {
+	v = v.resolved()
+	if v.isExpression() {
 		return v
 	}
 	if block, ok := v.raw.([]any); ok && len(block) == 1 {

@@ -48,14 +48,15 @@ func quoteAll(texts []string) string {
 // placeholderServes makes demand read as CPU percent summed over VMs.
 const placeholderServes = 100
 
-func (im *importer) write() []byte {
+func writeScenario(im *importer) []byte {
 	if len(im.sets) == 0 {
 		return nil
 	}
 	w, names, vms := &writer{}, []string{}, 0
 	needsDemand := slices.ContainsFunc(im.sets, func(s *scaleSet) bool { return s.autoscale.hasRules() })
 	for _, s := range im.sets {
-		if names = append(names, s.name); !needsDemand || s.autoscale.hasRules() {
+		names = append(names, s.name)
+		if !needsDemand || s.autoscale.hasRules() {
 			vms += s.firstCount()
 		}
 	}
@@ -64,7 +65,7 @@ func (im *importer) write() []byte {
 		w.comment(note)
 	}
 	w.line("\nname = %s\nduration = \"7d\"", quote(strings.Join(names[:min(len(names), 4)], ", ")))
-	lastZone := im.writeZones(w)
+	lastZone := writeZones(im, w)
 	w.writeDemand(needsDemand, vms)
 	for _, s := range im.sets {
 		w.writeSet(s)
@@ -90,7 +91,7 @@ func (s *scaleSet) firstCount() int {
 }
 
 // writeZones returns the name of the last zone, for use in hints.
-func (im *importer) writeZones(w *writer) (last string) {
+func writeZones(im *importer, w *writer) (last string) {
 	var zones []string
 	known := true
 	for _, s := range im.sets {
@@ -114,7 +115,7 @@ func (im *importer) writeZones(w *writer) (last string) {
 		w.line("[zone.%s]", key(zone))
 		var offered, barred []string
 		for _, s := range im.sets {
-			if entry := fmt.Sprintf("%s = %d", key(cmp.Or(s.size, "other")), model.MaxInstances); !s.isOfferedIn(zone) {
+			if entry := fmt.Sprintf("%s = %d", key(cmp.Or(s.size, "other")), model.MaxInstances); !isOfferedIn(s, zone) {
 				barred = append(barred, s.size)
 			} else if !slices.Contains(offered, entry) {
 				offered = append(offered, entry)
@@ -153,7 +154,8 @@ func (w *writer) writeSet(s *scaleSet) {
 	}
 	w.line("[scale_set.%s]", key(s.name))
 	if total == 0 {
-		if table = strconv.Itoa(s.firstCount()); s.capacity == "" {
+		table = strconv.Itoa(s.firstCount())
+		if s.capacity == "" {
 			w.comment("PLACEHOLDER: the files do not give the number of instances.")
 		}
 	}
@@ -184,7 +186,8 @@ func (w *writer) writePlacement(s *scaleSet) {
 	zones := s.zones
 	if s.invented {
 		w.comment("PLACEHOLDER: the set's zones and policy are not in these files. Import az vmss show as well.")
-		if zones = slices.DeleteFunc(s.fleetZones(), func(zone string) bool { return zone == regional }); s.fleet == nil {
+		zones = slices.DeleteFunc(s.fleetZones(), func(zone string) bool { return zone == regional })
+		if s.fleet == nil {
 			zones = []string{"1", "2", "3"}
 		}
 	}
@@ -220,7 +223,8 @@ func (w *writer) writeAutoscale(table string, a *autoscale) {
 		if p.until != "" {
 			w.line("until = %s", quote(p.until))
 		}
-		if w.writeBounds(&a.profiles[i]); p.rules != nil && slices.Equal(p.rules, a.base.rules) {
+		w.writeBounds(&a.profiles[i])
+		if p.rules != nil && slices.Equal(p.rules, a.base.rules) {
 			w.line(`rules = "same"`)
 		} else {
 			w.writeRules(p.rules)

@@ -85,7 +85,8 @@ func Share(most float64) Kind[float64] {
 	return Leaf("share", schema, func(r *Reader, n *tree.Node) float64 {
 		v, ok := units.ParsePercent(n.Value)
 		if !ok {
-			if v, ok = n.Number(); ok && v > most && v <= 100*most {
+			v, ok = n.Number()
+			if ok && v > most && v <= 100*most {
 				r.Fail(n, fmt.Sprintf(`write "%s%%" or %.10g`, n.Label(), v/100), "a share of %s would be %.10g%%", n.Label(), v*100)
 				return 0
 			}

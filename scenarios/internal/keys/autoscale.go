@@ -83,7 +83,8 @@ func finishProfile(r *form.Reader, n *tree.Node, p *profileDraft) {
 	}
 	switch strings.Join(n.Has("from", "to", "days", "at", "until"), " ") {
 	case "from to":
-		if p.From, p.To = p.from.in(p.Location), p.to.in(p.Location); !p.To.After(p.From) {
+		p.From, p.To = p.from.in(p.Location), p.to.in(p.Location)
+		if !p.To.After(p.From) {
 			r.Fail(n.Get("to"), "to is not included, so a profile for one day ends on the next", "to is not after from")
 		}
 	case "days at", "days at until":
@@ -188,7 +189,8 @@ func FormatRule(rule *engine.Rule) (condition, scale string) {
 	default:
 		scale = "in "
 	}
-	if scale += number(rule.Amount); rule.Step == engine.ByPercent {
+	scale += number(rule.Amount)
+	if rule.Step == engine.ByPercent {
 		scale += "%"
 	}
 	return condition, scale

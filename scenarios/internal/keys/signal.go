@@ -78,7 +78,8 @@ var signalKind = form.Kind[*model.Signal]{
 				n = tree.Single("level", n)
 			}
 			before := r.BadValues
-			if s = new(signalTable.Read(r, n)); r.BadValues == before {
+			s = new(signalTable.Read(r, n))
+			if r.BadValues == before {
 				docOf(r).shared.signals[key] = s
 			}
 		}

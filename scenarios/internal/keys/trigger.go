@@ -62,7 +62,8 @@ func isPerVM(kind model.FailureKind) bool { return kind != "" && kind.Traits().P
 var drawnTime = form.TableOf("a random time", finishDrawnTime,
 	form.Field("between", form.ListOf(form.TimeSpan, "list of two times", `["1d", "6d"]`), nil, "The ends of a uniform time.",
 		func(t *model.RandomTime, ends []engine.Seconds) {
-			if t.Law = model.Uniform; len(ends) == 2 {
+			t.Law = model.Uniform
+			if len(ends) == 2 {
 				t.A, t.B = ends[0], ends[1]
 			}
 		}),

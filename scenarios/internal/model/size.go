@@ -135,7 +135,8 @@ func (v *Variant) Peak(set, level int) int {
 		} else if e.Verb != Delete {
 			growth = max(0, e.N) * times
 		}
-		if added += growth; e.At.Law == Constant && e.After == NoFailure {
+		added += growth
+		if e.At.Law == Constant && e.After == NoFailure {
 			scripted = append(scripted, e)
 		} else {
 			addedAtRandom += growth

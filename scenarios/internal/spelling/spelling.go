@@ -22,7 +22,8 @@ func OneOf(name string, choices []string) string {
 // Closest returns the choice that name is most likely a misspelling of, or "".
 func Closest(name string, choices []string) string {
 	const longest = 80
-	if name = Squash(name); len(name) > longest {
+	name = Squash(name)
+	if len(name) > longest {
 		return ""
 	}
 	best, limit := "", min((len(name)+2)/3, len(name)-1)+1

@@ -156,7 +156,8 @@ func readTimes(rows []row, points []point, options Options) error {
 	ordered, read := readAs(max(options.DateOrder, DayFirst))
 	if options.DateOrder == EitherOrder && (ordered || read < len(rows)) {
 		dayFirst, readDayFirst := slices.Clone(points), read
-		switch _, read = readAs(MonthFirst); {
+		_, read = readAs(MonthFirst)
+		switch {
 		case read < readDayFirst:
 			copy(points, dayFirst)
 			read = readDayFirst

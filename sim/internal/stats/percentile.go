@@ -58,7 +58,8 @@ func (d *Distribution) weight(i int) float64 {
 func Rank(p float64, n int, total float64, weight func(i int) float64) int {
 	left := p / 100 * total * (1 - engine.Tolerance)
 	for i := range n {
-		if left -= weight(i); left <= 0 {
+		left -= weight(i)
+		if left <= 0 {
 			return i
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim"
+	"github.com/zonesim/zonesim/sim/internal/meter"
 )
 
 func TestHistogramBinsAreExactThenWithinOnePercent(t *testing.T) {
@@ -18,8 +19,8 @@ func TestHistogramBinsAreExactThenWithinOnePercent(t *testing.T) {
 
 func TestTotalsAreWeighted(t *testing.T) {
 	var totals Totals
-	totals.count(&sim.Result{Weight: 1.5, Final: []int{1 << 40}, Skew: []int32{1}})
-	totals.count(&sim.Result{Weight: 0.5, Final: []int{0}, Skew: []int32{9}})
+	totals.count(&sim.Result{Weight: 1.5, Final: []int{1 << 40}, Reading: meter.Reading{Skew: []int32{1}}})
+	totals.count(&sim.Result{Weight: 0.5, Final: []int{0}, Reading: meter.Reading{Skew: []int32{9}}})
 	if mean := totals.Mean(totals.Final[0]); mean != 0.75*(1<<40) {
 		t.Errorf("the mean is %v", mean)
 	}

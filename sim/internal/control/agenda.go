@@ -1,0 +1,165 @@
+package control
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/reuse"
+	"github.com/zonesim/zonesim/sim/internal/roster"
+	"github.com/zonesim/zonesim/sim/internal/scaleset"
+	"github.com/zonesim/zonesim/sim/internal/story"
+	"github.com/zonesim/zonesim/sim/internal/window"
+)
+
+// An Agenda lets controllers look on the ticks on which they have work, and on no others.
+type Agenda struct {
+	run  *scaleset.Run
+	sets []watchedSet
+	// due holds, for each set, a tick no later than the next on which one of its controllers is to look.
+	due roster.Ranking
+	// These list at least the sets with a controller that waits for changes.Room, and for changes.Region.
+	awaitRoom, awaitRegion roster.Roster
+}
+
+type watchedSet struct {
+	*scaleset.Set
+	all      []controller
+	sleepers []sleeper // those of them that the set uses
+	// awaited covers what the sleepers wait for.
+	awaited changes.Kind
+}
+
+type sleeper struct {
+	controller
+	sleep
+}
+
+// Reset starts a run, in which every controller looks on the first tick.
+func (a *Agenda) Reset(run *scaleset.Run, sets []scaleset.Set, sampler *window.Sampler) {
+	*a = Agenda{run: run, sets: reuse.Resized(a.sets, len(sets)), due: a.due}
+	a.due.Reset(len(sets))
+	for i := range sets {
+		w := &a.sets[i]
+		if w.all == nil {
+			w.all = newControllers()
+		}
+		w.Set, w.sleepers, w.awaited = &sets[i], reuse.Emptied(w.sleepers), 0
+		for _, c := range w.all {
+			if slices.ContainsFunc(w.Plan().Configs, c.isUsedBy) {
+				c.reset(w.Set, sampler.Reader(i))
+				w.sleepers = append(w.sleepers, sleeper{controller: c})
+			}
+		}
+		a.due.Put(i, 0)
+	}
+}
+
+// NextBusyTick returns the first on which a controller is to look, given the first that is still to come.
+func (a *Agenda) NextBusyTick(next int) int {
+	a.takeChanges(next, story.NoSet)
+	tick, _ := a.due.First()
+	return tick
+}
+
+// Look lets the controllers that are due on a tick do so, set by set.
+func (a *Agenda) Look(tick int) {
+	a.takeChanges(tick, story.NoSet)
+	for due, set := a.due.First(); due == tick; due, set = a.due.First() {
+		a.run.Log.BeginTurn(set)
+		a.takeTurn(&a.sets[set], tick)
+		a.takeChanges(tick, set)
+		a.putToSleep(&a.sets[set], tick)
+	}
+	a.run.Log.BeginTurn(story.NoSet)
+}
+
+// Finish ends the run.
+func (a *Agenda) Finish() {
+	for i := range a.sets {
+		for _, s := range a.sets[i].sleepers {
+			s.finish()
+		}
+	}
+}
+
+func (a *Agenda) takeTurn(w *watchedSet, tick int) {
+	now := a.run.Clock.Now()
+	w.wake(changes.Turn)
+	for i := range w.sleepers {
+		if s := &w.sleepers[i]; s.until <= now {
+			next := s.look(tick)
+			w.wake(a.run.Board.Take(changes.Controllers, w.Index))
+			s.until, s.on = next.until, next.on|changes.Scripted
+			w.awaited |= s.on
+		}
+	}
+}
+
+// wake ends the sleep of those that wait for some changes, and reports whether there may be any.
+func (w *watchedSet) wake(k changes.Kind) bool {
+	if w.awaited&k == 0 {
+		return false
+	}
+	for i := range w.sleepers {
+		if s := &w.sleepers[i]; s.on&k != 0 {
+			s.until = 0
+		}
+	}
+	return true
+}
+
+// putToSleep notes when a set's controllers, whose turn on this tick is over, are next to look.
+func (a *Agenda) putToSleep(w *watchedSet, tick int) {
+	next := engine.Forever
+	w.awaited = 0
+	for i := range w.sleepers {
+		s := &w.sleepers[i]
+		if s.on&changes.Room != 0 {
+			a.awaitRoom.Add(w.Index)
+			s.until = min(s.until, a.run.Region.WatchRoom(w.Pools()))
+		}
+		next, w.awaited = min(next, s.until), w.awaited|s.on
+	}
+	if w.awaited&changes.Region != 0 {
+		a.awaitRegion.Add(w.Index)
+	}
+	a.due.Put(w.Index, max(tick+1, a.run.Clock.TicksBefore(next)))
+}
+
+// takeChanges wakes whoever waits for what has been announced: on this tick, or on
+// the next for the sets up to done, whose turn is over.
+func (a *Agenda) takeChanges(tick, done int) {
+	if a.run.Board.Any(changes.Controllers) {
+		a.spread(tick, done)
+	}
+}
+
+func (a *Agenda) spread(tick, done int) {
+	board := a.run.Board
+	changed := board.TakeAll(changes.Controllers)
+	for board.HasSet(changes.Controllers) {
+		if set, k := board.NextSet(changes.Controllers); k != 0 {
+			a.wake(set, k, tick, done)
+		}
+	}
+	if changed&changes.Layout == 0 {
+		return
+	}
+	for !a.awaitRegion.IsEmpty() {
+		a.wake(a.awaitRegion.Take(), changes.Region, tick, done)
+	}
+	if a.run.Region.RoomHasChanged() {
+		for !a.awaitRoom.IsEmpty() {
+			a.wake(a.awaitRoom.Take(), changes.Room, tick, done)
+		}
+	}
+}
+
+func (a *Agenda) wake(set int, k changes.Kind, tick, done int) {
+	tick += branchless.OneIf(set <= done)
+	if a.sets[set].wake(k) && tick < a.due.Of(set) {
+		a.due.Put(set, tick)
+	}
+}

@@ -1,0 +1,195 @@
+// Package fleet holds the VMs of one scale set. A VM changes state only here,
+// which keeps the set's totals and the region's ledger right, and announces it.
+package fleet
+
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/random"
+	"github.com/zonesim/zonesim/sim/internal/region"
+	"github.com/zonesim/zonesim/sim/internal/reuse"
+)
+
+// A Site is what the fleets of one run share.
+type Site struct {
+	Clock    *clock.Clock
+	Region   *region.Region
+	Board    *changes.Board
+	Failures Failures
+
+	boots bootLists
+	// picked backs the lists of VMs that fleets return, so each is valid until the next.
+	picked []Slot
+}
+
+// Failures is what can go wrong with single VMs.
+type Failures interface {
+	// Expose lets VMs fail in some more of a set's slots, from the given one on, and returns in how many.
+	Expose(set, from int) (slots int)
+	// HasBadImage reports whether a bad image is about, and BootsUnhealthy draws whether a VM that boots from it is unhealthy.
+	HasBadImage() bool
+	BootsUnhealthy() bool
+}
+
+// Reset starts a run.
+func (s *Site) Reset() {
+	s.boots.reset()
+	s.picked = reuse.Emptied(s.picked)
+}
+
+// A Fleet holds a set's VMs by value, linked from oldest to newest in one list
+// for each zone and one for regional VMs.
+type Fleet struct {
+	site  *Site
+	set   int
+	types []region.VMType
+
+	vms    []VM
+	lists  []list
+	free   Slot
+	lastID int
+	// exposed is the number of slots in which VMs can fail. It is at least len(vms).
+	exposed int
+
+	totals Totals
+	boot   bootTimes
+	// ailing holds every VM that may need repair, and may hold some that are well or
+	// gone. The first sortedAiling of them are in order.
+	ailing       []ailingVM
+	sortedAiling int
+
+	// These are scratch space, with one element for each list.
+	cursors []Slot
+	ranks   []engine.RemovalRank
+	batches []batch
+	// openBatches has a bit for each of them that may hold VMs. It is 0 between calls.
+	openBatches uint64
+}
+
+type list struct{ oldest, newest Slot }
+
+// Reset starts a run in which a set has no VMs yet. Its boot times are drawn from a stream.
+func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots random.Stream) {
+	t := &f.totals
+	*f = Fleet{
+		site: site, set: set, types: types, free: NoSlot, boot: bootTimes{stream: boots},
+		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing),
+		cursors: reuse.Resized(f.cursors, zones+1), ranks: reuse.Resized(f.ranks, zones+1), batches: reuse.Zeroed(f.batches, zones+1),
+		totals: Totals{
+			Count: reuse.Zeroed(t.Count, zones+1), Members: reuse.Zeroed(t.Members, zones+1),
+			Active: reuse.Zeroed(t.Active, zones+1), Pinned: reuse.Zeroed(t.Pinned, zones+1),
+		},
+	}
+	for i := range f.lists {
+		f.lists[i] = list{NoSlot, NoSlot}
+	}
+}
+
+// VM returns the one in a slot. The pointer is valid until a VM is added.
+func (f *Fleet) VM(at Slot) *VM { return &f.vms[at] }
+
+// TypeOf returns the type of a kind of VM.
+func (f *Fleet) TypeOf(k Kind) *region.VMType { return &f.types[k.Type()] }
+
+// IsReady reports whether a slot, which need not exist, holds a ready VM.
+func (f *Fleet) IsReady(at Slot) bool { return int(at) < len(f.vms) && f.vms[at].state == Ready }
+
+// RegionalList returns the list of regional VMs, which follows those of the zones.
+func (f *Fleet) RegionalList() int { return len(f.lists) - 1 }
+
+// Attach adds n VMs that are ready at once, and were not made from the image.
+func (f *Fleet) Attach(k Kind, n int) {
+	for range n {
+		f.link(k, Ready)
+	}
+	f.tally(k, Gone, Ready, n)
+}
+
+// Create adds one VM, which boots.
+func (f *Fleet) Create(k Kind) Slot {
+	at := f.link(k, Booting)
+	f.tally(k, Gone, Booting, 1)
+	f.bootNew(at)
+	return at
+}
+
+// Build adds the VMs of a placement, Booting or Ready, and returns them in order of creation.
+func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, in State) []Slot {
+	kindIn := func(zone int) Kind {
+		if regional {
+			return NewKind(vmType, zone, f.RegionalList(), Member)
+		}
+		return NewKind(vmType, zone, zone, Member)
+	}
+	created := f.site.picked[:0]
+	for _, round := range pl.Rounds {
+		for range round.Times {
+			for zone := range round.Zones.All() {
+				created = append(created, f.link(kindIn(zone), in))
+			}
+		}
+	}
+	f.site.picked = created
+	if in == Booting {
+		f.bootNew(created...)
+	}
+	for zone, n := range pl.Added {
+		if n > 0 {
+			f.tally(kindIn(zone), Gone, in, n)
+		}
+	}
+	return created
+}
+
+// link puts a new VM at the end of its list. The caller tallies it.
+func (f *Fleet) link(k Kind, in State) Slot {
+	at := f.free
+	if at == NoSlot {
+		at = f.grow()
+	}
+	vms, l := f.vms, &f.lists[k.list()]
+	v := &vms[at]
+	f.free = v.newer
+	f.lastID++
+	v.id, v.bootEnd, v.older, v.newer, v.Kind, v.state, v.flags = f.lastID, int32(f.site.Clock.Now()), l.newest, NoSlot, k, in, flags{}
+	if l.newest == NoSlot {
+		l.oldest = at
+	} else {
+		vms[l.newest].newer = at
+	}
+	l.newest = at
+	return at
+}
+
+func (f *Fleet) grow() Slot {
+	if len(f.vms) == f.exposed {
+		f.exposed += f.site.Failures.Expose(f.set, f.exposed)
+	}
+	f.vms = append(f.vms, VM{newer: NoSlot})
+	return Slot(len(f.vms) - 1)
+}
+
+// Remove deletes a VM.
+func (f *Fleet) Remove(at Slot) {
+	f.setState(&f.vms[at], Gone)
+	f.unlink(at)
+}
+
+// unlink frees the slot of a VM that is gone.
+func (f *Fleet) unlink(at Slot) {
+	vms := f.vms
+	v := &vms[at]
+	l := &f.lists[v.list()]
+	if v.older == NoSlot {
+		l.oldest = v.newer
+	} else {
+		vms[v.older].newer = v.newer
+	}
+	if v.newer == NoSlot {
+		l.newest = v.older
+	} else {
+		vms[v.newer].older = v.older
+	}
+	v.id, v.newer, f.free = engine.NoVM, f.free, at
+}

@@ -1,0 +1,124 @@
+package fleet
+
+import (
+	"math/bits"
+
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/region"
+)
+
+// Totals count a fleet's VMs. They are kept up as VMs change, and never recounted.
+type Totals struct {
+	// These have an element for each zone's zonal VMs, and then one for regional VMs.
+	// Count covers Members and Active, and Active covers Pinned: the protected ones.
+	Count, Members, Active, Pinned []int
+	// Instances is the sum of Members, and Running that of Active.
+	Instances, Running int
+	// Idle VMs are booted but unhealthy.
+	Ready, Idle, UnderRepair int
+	// Version rises whenever Members may have changed.
+	Version int
+}
+
+// Totals returns those of f, which must not be changed.
+func (f *Fleet) Totals() *Totals { return &f.totals }
+
+// Halt stops or deallocates a VM.
+func (f *Fleet) Halt(at Slot, to State) { f.setState(&f.vms[at], to) }
+
+// Protect shields a VM, or takes its shield away.
+func (f *Fleet) Protect(at Slot, protected bool) {
+	v := &f.vms[at]
+	if v.Active() {
+		f.totals.Pinned[v.list()] += branchless.OneIf(protected) - branchless.OneIf(v.protected)
+	}
+	v.protected = protected
+}
+
+// Promote makes an Extra VM a Member.
+func (f *Fleet) Promote(at Slot) {
+	v, t := &f.vms[at], &f.totals
+	v.Kind = NewKind(v.Type(), v.Zone(), v.list(), Member)
+	t.Members[v.list()]++
+	t.Instances++
+	t.Version++
+	f.site.Board.Announce(f.set, changes.Layout)
+}
+
+// setState changes the state of one VM.
+func (f *Fleet) setState(v *VM, to State) {
+	f.tally(v.Kind, v.state, to, 1)
+	if v.protected {
+		f.totals.Pinned[v.list()] += branchless.OneIf(to&active != 0) - branchless.OneIf(v.Active())
+	}
+	if v.repairing && to != Booting {
+		v.repairing = false
+		f.totals.UnderRepair--
+		f.site.Board.Announce(f.set, changes.Health)
+	}
+	v.state = to
+}
+
+// tally enters in the totals that n VMs have changed state.
+func (f *Fleet) tally(k Kind, from, to State, n int) {
+	step := func(flag State) int { return n * (branchless.OneIf(to&flag != 0) - branchless.OneIf(from&flag != 0)) }
+	t, vmType, changed := &f.totals, &f.types[k.Type()], from^to
+	var news changes.Kind
+	if changed&(exists|onHardware|active) != 0 {
+		h := region.Holding{Quota: step(exists), Hardware: step(onHardware), Active: step(active)}
+		f.site.Region.Enter(vmType, k.Zone(), h)
+		list, members := k.list(), h.Quota*branchless.OneIf(k.Role() == Member)
+		t.Count[list] += h.Quota
+		t.Members[list] += members
+		t.Instances += members
+		t.Active[list] += h.Active
+		t.Running += h.Active
+		t.Version++
+		news = changes.Layout
+	}
+	if changed&(serving|idling) != 0 {
+		ready := step(serving)
+		f.site.Region.EnterServing(vmType, k.Zone(), ready)
+		t.Ready += ready
+		t.Idle += step(idling)
+		news |= changes.Serving
+	}
+	f.site.Board.Announce(f.set, news)
+}
+
+// A batch is VMs of one kind that went through the same change of state, and
+// have yet to be tallied. It lets an operation update the totals once for each
+// zone, and not once for each VM.
+type batch struct {
+	Kind
+	from, to State
+	n        int
+}
+
+// batchState is setState for one of many. The totals lag until closeBatches.
+func (f *Fleet) batchState(v *VM, to State) {
+	b := &f.batches[v.list()]
+	if b.Kind == v.Kind && b.from == v.state && b.to == to && !v.protected && !v.repairing {
+		b.n++
+		v.state = to
+		f.openBatches |= 1 << (v.list() & 63)
+		return
+	}
+	f.closeBatch(b)
+	b.Kind, b.from, b.to = v.Kind, v.state, to
+	f.setState(v, to)
+}
+
+func (f *Fleet) closeBatch(b *batch) {
+	if b.n > 0 {
+		f.tally(b.Kind, b.from, b.to, b.n)
+		b.n = 0
+	}
+}
+
+func (f *Fleet) closeBatches() {
+	for ; f.openBatches != 0; f.openBatches &= f.openBatches - 1 {
+		f.closeBatch(&f.batches[bits.TrailingZeros64(f.openBatches)])
+	}
+}

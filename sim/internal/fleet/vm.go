@@ -1,0 +1,106 @@
+package fleet
+
+import (
+	"github.com/zonesim/zonesim/engine"
+)
+
+// A State is what a VM counts toward, as a set of flags.
+type State uint8
+
+const (
+	exists State = 1 << iota
+	onHardware
+	active
+	serving
+	idling // booted but unhealthy
+	starting
+)
+
+// The states that a VM can be in.
+const (
+	Gone        State = 0
+	Deallocated       = exists
+	Stopped           = exists | onHardware
+	KnockedOut        = Stopped | active
+	Booting           = KnockedOut | starting
+	Ready             = KnockedOut | serving
+	Unhealthy         = KnockedOut | idling
+)
+
+// A Role says whether a VM counts as one of its set's instances.
+type Role uint8
+
+// The roles.
+const (
+	Member Role = iota
+	// Extra is the new VM of a move. It adds to its zone's count, but not to the set's (B5).
+	Extra
+)
+
+// A Kind packs what decides which totals a VM counts toward.
+type Kind uint32
+
+// NewKind takes an index into the set's types, the zone that the VM stands in,
+// and its list: that zone again, or the one after the last for a regional VM.
+func NewKind(vmType, zone, list int, role Role) Kind {
+	return Kind(vmType<<16 | int(role)<<14 | zone<<8 | list)
+}
+
+// Type returns an index into the set's types.
+func (k Kind) Type() int { return int(k >> 16) }
+
+// Role returns that of the VM.
+func (k Kind) Role() Role { return Role(k >> 14 & 3) }
+
+// Zone returns where the VM stands, even if it is regional.
+func (k Kind) Zone() int { return int(k >> 8 & 63) }
+
+// Zonal reports whether the VM belongs to its zone.
+func (k Kind) Zonal() bool { return k.list() == k.Zone() }
+
+func (k Kind) list() int { return int(uint8(k)) }
+
+// A Slot is a VM's place in its set's fleet. Slots are reused; ids are not.
+type Slot int32
+
+// NoSlot stands for no VM.
+const NoSlot Slot = -1
+
+// A VM is one virtual machine. Only its Fleet changes it.
+type VM struct {
+	id           int   // rises with creation, and is engine.NoVM in a free slot
+	bootEnd      int32 // a time within the run, or its end
+	older, newer Slot  // in its list; for a free slot, newer is the next free one
+	Kind
+	state State
+	flags
+}
+
+type flags struct {
+	sick       bool // it is Unhealthy, and not Ready, whenever it is booted
+	protected  bool
+	repairing  bool // only while Booting
+	listed     bool // it is among the fleet's ailing
+	passedOver bool // by repairs, since its boot began
+}
+
+// ID returns a number that is higher for each newer VM of the set.
+func (v *VM) ID() int { return v.id }
+
+// State returns that of v.
+func (v *VM) State() State { return v.state }
+
+// Active reports whether v is neither stopped nor deallocated.
+func (v *VM) Active() bool { return v.state&active != 0 }
+
+// Protected reports whether v is shielded from scale-in, repairs and moves.
+func (v *VM) Protected() bool { return v.protected }
+
+// Sick reports whether v is unhealthy, or will be once it has booted.
+func (v *VM) Sick() bool { return v.sick }
+
+// Repairing reports whether v is booting because of a repair.
+func (v *VM) Repairing() bool { return v.repairing }
+
+// BootEnd returns when the latest boot of v ended, or is to end.
+func (v *VM) BootEnd() engine.Seconds { return engine.Seconds(v.bootEnd) }

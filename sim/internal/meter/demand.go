@@ -1,0 +1,104 @@
+package meter
+
+import (
+	"math"
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/signal"
+	"github.com/zonesim/zonesim/sim/internal/story"
+)
+
+// A demandMeter compares the demand with what ready VMs can serve.
+type demandMeter struct {
+	signal.Cursor
+	curve    *signal.Curve // nil without demand
+	draws    *signal.Draws
+	timeline *story.Timeline
+
+	// The supply has held from since on, and the rest covers the time before that.
+	supply, supplyWithoutLargest float64
+	since                        engine.Seconds
+
+	unserved, worst float64
+	exposed         engine.Seconds // time when losing one zone would overload
+	overloaded      stretches
+}
+
+// addUp integrates the demand up to now, against the VMs that have served until then.
+func (d *demandMeter) addUp(c *clock.Clock) {
+	now := c.Now()
+	if now == d.since || now <= d.Until() && d.Value() <= d.supplyWithoutLargest {
+		d.since = now // nothing to add
+		return
+	}
+	first := d.Point()
+	d.Seek(now - 1)
+	full, safe := d.supply*(1+engine.Tolerance), d.supplyWithoutLargest*(1+engine.Tolerance)
+	exposed, overloaded := d.timeAbove(first, safe, full)
+	// The first point and the last count only as far as they lie within the stretch.
+	exposed -= (d.since - engine.Seconds(d.Starts[first])) * engine.Seconds(branchless.OneIf(d.Values[first] > safe))
+	exposed -= (d.Until() - now) * engine.Seconds(branchless.OneIf(d.Value() > safe))
+	for i := first; i <= d.Point() && overloaded; i++ {
+		if from, to := max(d.since, engine.Seconds(d.Starts[i])), min(now, engine.Seconds(d.Starts[i+1])); d.Values[i] > full && from < to {
+			d.addOverload(d.Values[i], from, to, c.Duration)
+		}
+	}
+	d.since, d.exposed = now, d.exposed+exposed
+}
+
+// timeAbove returns for how long the points from first to the current one are above safe, and whether any is above full.
+func (d *demandMeter) timeAbove(first int, safe, full float64) (total engine.Seconds, overloaded bool) {
+	from, last := first, d.Point()
+	if d.Spacing > 0 {
+		// Only the run's last point can be shorter.
+		above, anyOverload := countAbove(d.Values[first:last], safe, full)
+		total, overloaded, from = engine.Seconds(above)*d.Spacing, anyOverload, last
+	}
+	for i := from; i <= last; i++ {
+		total += engine.Seconds(int(d.Starts[i+1]-d.Starts[i]) * branchless.OneIf(d.Values[i] > safe))
+		overloaded = overloaded || d.Values[i] > full
+	}
+	return total, overloaded
+}
+
+// countAbove counts without branches, as none on noisy demand could be predicted. Numbers
+// that are not negative have the order of their bits, so a borrow shows which is higher.
+func countAbove(values []float64, safe, full float64) (aboveSafe int, anyAboveFull bool) {
+	safeBits, highest := math.Float64bits(safe), uint64(0)
+	for _, demand := range values {
+		bits := math.Float64bits(demand)
+		aboveSafe += int((safeBits - bits) >> 63)
+		highest = max(highest, bits)
+	}
+	return aboveSafe, highest > math.Float64bits(full)
+}
+
+func (d *demandMeter) addOverload(demand float64, from, to, duration engine.Seconds) {
+	d.unserved += (demand - d.supply) * float64(to-from)
+	d.worst = min(d.worst, d.supply/demand)
+	d.overloaded.add(from, to)
+	if d.timeline != nil {
+		story.AddSpan(&d.timeline.Overloads, from, to, duration)
+	}
+}
+
+// read fills in the metrics of demand at the end of the run, and reports whether there was any.
+func (d *demandMeter) read(values *metric.Values, c *clock.Clock) (hadDemand bool) {
+	if !slices.ContainsFunc(d.Values, func(demand float64) bool { return demand > 0 }) {
+		return false
+	}
+	d.addUp(c)
+	values[metric.DemandServed] = 1 // whatever the total is
+	if d.unserved > 0 {
+		values[metric.DemandServed] = max(0, 1-d.unserved/d.draws.Integral(d.curve))
+	}
+	values[metric.DemandServedMin] = d.worst
+	values[metric.HoursOverloaded] = d.overloaded.total.Hours()
+	values[metric.LongestOverload] = d.overloaded.longest.Hours()
+	values[metric.TimeResilient] = 1 - float64(d.exposed)/float64(c.Duration)
+	return true
+}

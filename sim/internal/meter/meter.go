@@ -1,0 +1,158 @@
+// Package meter measures a run. Between changes everything holds still, so its
+// means over time are exact integrals.
+package meter
+
+import (
+	"math"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/region"
+	"github.com/zonesim/zonesim/sim/internal/reuse"
+	"github.com/zonesim/zonesim/sim/internal/signal"
+	"github.com/zonesim/zonesim/sim/internal/story"
+)
+
+// A Reading is what a meter has measured.
+type Reading struct {
+	Metrics metric.Values
+	// Failed counts the requested instances that failed, by reason.
+	Failed [engine.NumReasons]int
+	// FirstFleetFailed counts those of them that were to be there from time 0.
+	FirstFleetFailed int
+	// Waited is how long the balancer left sets unbalanced, by reason.
+	Waited [engine.NumWaits]engine.Seconds
+	// Constrained is set if some placement fell short or met a full zone.
+	Constrained bool
+	// Skew holds the highest skew in each of some equal periods.
+	Skew []int32
+}
+
+// A Set is what the meter needs to see of a scale set.
+type Set interface {
+	Skew() int
+	BelowTarget() bool
+}
+
+// A Meter is told of what happens, and looks for itself at what holds.
+type Meter struct {
+	clock   *clock.Clock
+	board   *changes.Board
+	region  *region.Region
+	reading Reading
+
+	requested, filledLate int
+	// stuckSets are held at autoscale's max by Failed VMs. That number has held since stuckSince.
+	stuckSets         int
+	stuckSince, stuck engine.Seconds
+
+	layout layoutMeter
+	demand demandMeter
+}
+
+// Reset starts a run. The highest skew is kept for each of so many periods.
+func (m *Meter) Reset(c *clock.Clock, board *changes.Board, r *region.Region, sets, skewPeriods int) {
+	*m = Meter{clock: c, board: board, region: r, layout: m.layout, reading: Reading{Skew: reuse.Zeroed(m.reading.Skew, skewPeriods)}}
+	m.layout.reset(sets)
+}
+
+// Watch gives the meter a set to look at.
+func (m *Meter) Watch(index int, s Set) { m.layout.sets[index] = watchedSet{Set: s} }
+
+// Serve gives the meter the demand. Overloads go to a timeline, unless it is nil.
+func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story.Timeline) {
+	m.demand = demandMeter{Cursor: draws.Cursor(demand), curve: demand, draws: draws, worst: 1, timeline: timeline}
+}
+
+// Count adds one to a metric that counts something.
+func (m *Meter) Count(id metric.ID) { m.reading.Metrics[id]++ }
+
+// CountRequests enters how a request for instances went.
+func (m *Meter) CountRequests(o *engine.Outcome) {
+	m.requested += o.Requested
+	m.filledLate += o.FilledLate
+	for reason, n := range &o.Failed {
+		m.reading.Failed[reason] += n
+	}
+}
+
+// CountFirstFleetFailed enters instances that were to be there from time 0.
+func (m *Meter) CountFirstFleetFailed(n int) { m.reading.FirstFleetFailed += n }
+
+// NoteConstrained says that a placement fell short or met a full zone.
+func (m *Meter) NoteConstrained() { m.reading.Constrained = true }
+
+// IsConstrained reports whether that has been said.
+func (m *Meter) IsConstrained() bool { return m.reading.Constrained }
+
+// CountWait enters a time for which the balancer left a set unbalanced.
+func (m *Meter) CountWait(reason engine.Wait, t engine.Seconds) { m.reading.Waited[reason] += t }
+
+// CountStuck changes the number of sets that Failed VMs hold at their max.
+func (m *Meter) CountStuck(step int) {
+	if m.stuckSets > 0 {
+		m.stuck += m.clock.Now() - m.stuckSince
+	}
+	m.stuckSets, m.stuckSince = m.stuckSets+step, m.clock.Now()
+}
+
+// Look takes in whatever has changed. It must be called before the clock moves on.
+func (m *Meter) Look() {
+	if m.board.Any(changes.Meter) {
+		m.takeChanges()
+	}
+}
+
+func (m *Meter) takeChanges() {
+	changed := m.board.TakeAll(changes.Meter)
+	if changed&changes.Layout != 0 {
+		m.layout.addUp(m.clock, m.reading.Skew)
+		for m.board.HasSet(changes.Meter) {
+			set, _ := m.board.NextSet(changes.Meter)
+			m.layout.surveySet(set)
+		}
+		m.layout.surveyRegion(m.region)
+	}
+	if changed&changes.Serving != 0 && m.demand.curve != nil {
+		m.demand.addUp(m.clock)
+		m.demand.supply, m.demand.supplyWithoutLargest = m.region.Supply()
+	}
+}
+
+// Read closes the integrals at the end of the run. Only the metrics that are measurable get a value.
+func (m *Meter) Read(measurable *[metric.Count]bool) *Reading {
+	m.CountStuck(0)
+	values, failed := &m.reading.Metrics, 0
+	for _, n := range m.reading.Failed {
+		failed += n
+	}
+	values[metric.AllocationSuccess] = float64(m.requested-failed) / float64(m.requested)
+	values[metric.EventualSuccess] = float64(m.requested-failed+m.filledLate) / float64(m.requested)
+	values[metric.Requested], values[metric.Failed] = float64(m.requested), float64(failed)
+	values[metric.HoursStuckAtMax] = m.stuck.Hours()
+	m.layout.addUp(m.clock, m.reading.Skew)
+	m.layout.read(values, m.clock.Duration)
+	hadDemand := m.demand.read(values, m.clock)
+	for id := range metric.Count {
+		needs := metric.Table[id].Needs
+		if !measurable[id] || needs == metric.NeedsDemand && !hadDemand || needs == metric.NeedsVMs && m.layout.populated == 0 {
+			values[id] = math.NaN()
+		}
+	}
+	return &m.reading
+}
+
+// stretches adds up periods of time, and finds the longest unbroken one.
+type stretches struct {
+	total, longest engine.Seconds
+	start, end     engine.Seconds // of the latest
+}
+
+func (s *stretches) add(from, to engine.Seconds) {
+	if from != s.end {
+		s.start = from
+	}
+	s.end, s.total, s.longest = to, s.total+to-from, max(s.longest, to-s.start)
+}

@@ -1,0 +1,176 @@
+// Package scaleset carries out operations on a scale set: scaling, replacing and
+// moving VMs. It asks package engine where VMs go, and never decides to act.
+package scaleset
+
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/fleet"
+	"github.com/zonesim/zonesim/sim/internal/meter"
+	"github.com/zonesim/zonesim/sim/internal/random"
+	"github.com/zonesim/zonesim/sim/internal/region"
+	"github.com/zonesim/zonesim/sim/internal/reuse"
+	"github.com/zonesim/zonesim/sim/internal/story"
+	"github.com/zonesim/zonesim/sim/internal/window"
+)
+
+// A Plan is a scale set, worked out once for all runs.
+type Plan struct {
+	*scenarios.Set
+	Key random.Key
+	// Settings and Types each have an element for each of the set's Configs.
+	Settings []Settings
+	Types    []region.VMType
+}
+
+// Settings are a Config, ready to use.
+type Settings struct {
+	*scenarios.Config
+	// Type is that of new VMs, as an index into the plan's.
+	Type      int
+	BootTimes *random.Table // nil if they are fixed
+	// Shifts says which autoscale profile applies when, and Windows what each rule of each one reads.
+	Shifts  []engine.Shift
+	Windows [][]window.Rule
+}
+
+// A Run is what the sets of one run share.
+type Run struct {
+	fleet.Site
+	Assume *engine.Assumptions
+	Meter  *meter.Meter
+	Log    *story.Log
+
+	// placement is the latest that any set has asked for.
+	placement engine.Placement
+}
+
+// Reset starts a run.
+func (r *Run) Reset() {
+	r.Site.Reset()
+	r.placement.Rounds = reuse.Emptied(r.placement.Rounds)
+}
+
+// A Set is a scale set in the course of a run.
+type Set struct {
+	// Its VMs may be changed through Fleet. Whoever adds or removes any must keep the
+	// target right, and leave those of a move alone.
+	Fleet fleet.Fleet
+	Run   *Run
+	Index int
+
+	plan     *Plan
+	settings *Settings
+	// autoscaleEdits counts the updates that named autoscale.
+	autoscaleEdits int
+
+	// target is never negative. Both it and slots, the Failed ones (O4), are 0 once the set is deleted.
+	target, slots int
+	deleted       bool
+	// operationEnd is when the latest operation ended or will end, and lastAttempt
+	// when the set last asked for instances. That was an operation too.
+	operationEnd, lastAttempt engine.Seconds
+	move                      move
+
+	// view is what the rules see. Its counts are the fleet's own, and the rest is as of the latest survey.
+	view engine.Fleet
+	// members is the view without extra VMs, and trial holds counts for a view without some VM.
+	members engine.Fleet
+	trial   []int
+	// skew is that of the fleet's version skewOf.
+	skew, skewOf int
+}
+
+const noVersion = -1
+
+// Reset starts a run, with the first fleet in place or asked for (T3).
+func (s *Set) Reset(r *Run, p *Plan, index, zones int, run random.Key) {
+	s.Fleet.Reset(&r.Site, index, zones, p.Types, run.With(p.Key).Stream())
+	t, room := s.Fleet.Totals(), reuse.Zeroed(s.view.Room, zones)
+	*s = Set{
+		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, trial: reuse.Resized(s.trial, zones),
+		view:    engine.Fleet{Count: t.Count[:zones], Active: t.Active[:zones], Pinned: t.Pinned[:zones], Room: room},
+		members: engine.Fleet{Count: t.Members[:zones], Room: room},
+	}
+	s.adopt(0)
+	if p.Existing != nil {
+		s.placeExistingFleet()
+	} else {
+		r.Clock.Schedule(0, clock.FirstFleet, index)
+	}
+}
+
+func (s *Set) adopt(settings int) {
+	s.settings, s.skewOf = &s.plan.Settings[settings], noVersion
+	s.Fleet.SetBoot(s.settings.Boot.A, s.settings.BootTimes)
+}
+
+// Update changes the settings as the event with the given index says.
+func (s *Set) Update(event int, editsAutoscale bool) {
+	s.adopt(s.settings.Updated[event])
+	s.autoscaleEdits += branchless.OneIf(editsAutoscale)
+}
+
+// Plan returns that of the set.
+func (s *Set) Plan() *Plan { return s.plan }
+
+// Settings returns those in force.
+func (s *Set) Settings() *Settings { return s.settings }
+
+// AutoscaleEdits returns how often the autoscale setting has been edited.
+func (s *Set) AutoscaleEdits() int { return s.autoscaleEdits }
+
+// Pools returns the hardware that a new VM would take in each zone.
+func (s *Set) Pools() []int { return s.plan.Types[s.settings.Type].Pools }
+
+// Count returns the set's instances, without extra VMs.
+func (s *Set) Count() int { return s.Fleet.Totals().Instances }
+
+// Held returns the count with the Failed slots.
+func (s *Set) Held() int { return s.Count() + s.slots }
+
+// Target returns the latest count that was asked for.
+func (s *Set) Target() int { return s.target }
+
+// BelowTarget reports whether the set has fewer instances than that.
+func (s *Set) BelowTarget() bool { return s.Count() < s.target }
+
+// Deleted reports whether the set is gone for good.
+func (s *Set) Deleted() bool { return s.deleted }
+
+// Skew returns that of the set's instances (B1).
+func (s *Set) Skew() int {
+	if version := s.Fleet.Totals().Version; s.skewOf != version {
+		s.skew, s.skewOf = s.settings.Policy.Skew(&s.members), version
+	}
+	return s.skew
+}
+
+// Counts returns what the rules see of the set's own VMs. It must not be changed.
+func (s *Set) Counts() *engine.Fleet {
+	s.view.Regional = s.Fleet.Totals().Count[s.Fleet.RegionalList()]
+	return &s.view
+}
+
+// Survey returns Counts, with the room, the outages and the quota as they are now.
+func (s *Set) Survey() *engine.Fleet {
+	r, vmType := s.Run.Region, &s.plan.Types[s.settings.Type]
+	for zone, pool := range vmType.Pools {
+		s.view.Room[zone] = r.Room(zone, pool, 0)
+	}
+	s.view.Outage, s.view.Quota = r.Outage(), r.QuotaFor(vmType, 0)
+	return s.Counts()
+}
+
+// Announce says that the set has changed.
+func (s *Set) Announce(k changes.Kind) { s.Run.Board.Announce(s.Index, k) }
+
+// Tell logs what has just happened to the set. The log must be on.
+func (s *Set) Tell(what any) { s.Run.Log.Add(s.Index, slices.Clone(s.Fleet.Totals().Count), what) }
+
+func (s *Set) now() engine.Seconds { return s.Run.Clock.Now() }

@@ -1,0 +1,75 @@
+package script
+
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/fleet"
+	"github.com/zonesim/zonesim/sim/internal/scaleset"
+	"github.com/zonesim/zonesim/sim/internal/story"
+)
+
+// An occurrence is one start of a failure, in one zone.
+type occurrence struct{ failure, zone int }
+
+// An effect is what a kind of failure does. One that strikes single VMs has only
+// strike. The others have start and end, which return how many VMs they affected.
+type effect struct {
+	start  func(s *Script, o occurrence, end engine.Seconds) int
+	end    func(s *Script, o occurrence) int
+	strike func(set *scaleset.Set, ready fleet.Slot)
+}
+
+// effects has one for each of scenarios.FailureKinds.
+var effects = map[scenarios.FailureKind]*effect{
+	scenarios.ZoneOutage: {start: startOutage, end: endOutage},
+	scenarios.Stockout:   {start: startStockout, end: endStockout},
+	scenarios.BadImage:   {start: startBadImage, end: endBadImage},
+	scenarios.VMFailure:  {strike: func(set *scaleset.Set, ready fleet.Slot) { set.Fleet.Sicken(ready) }},
+}
+
+func startOutage(s *Script, o occurrence, end engine.Seconds) (lost int) {
+	s.run.Region.Close(o.zone, true)
+	if s.timeline != nil {
+		story.AddSpan(&s.timeline.Zones[o.zone].Outages, s.run.Clock.Now(), end, s.run.Clock.Duration)
+	}
+	for i := range s.sets {
+		lost += s.sets[i].KnockOut(o.zone, s.plan.failures[o.failure].Share)
+	}
+	return lost
+}
+
+func endOutage(s *Script, o occurrence) (rebooted int) {
+	s.run.Region.Open(o.zone, true)
+	if s.run.Region.Outage().Has(o.zone) {
+		return 0 // another still covers the zone
+	}
+	for i := range s.sets {
+		rebooted += s.sets[i].Recover(o.zone)
+	}
+	return rebooted
+}
+
+func startStockout(s *Script, o occurrence, end engine.Seconds) int {
+	s.run.Region.Close(o.zone, false)
+	if s.timeline != nil {
+		story.AddSpan(&s.timeline.Zones[o.zone].Stockouts, s.run.Clock.Now(), end, s.run.Clock.Duration)
+	}
+	return 0
+}
+
+func endStockout(s *Script, o occurrence) int {
+	s.run.Region.Open(o.zone, false)
+	return 0
+}
+
+func startBadImage(s *Script, o occurrence, _ engine.Seconds) int {
+	s.failures[o.failure].badImages++
+	s.badImages++
+	return 0
+}
+
+func endBadImage(s *Script, o occurrence) int {
+	s.failures[o.failure].badImages--
+	s.badImages--
+	return 0
+}

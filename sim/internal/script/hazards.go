@@ -1,0 +1,70 @@
+package script
+
+import (
+	"math"
+
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/fleet"
+	"github.com/zonesim/zonesim/sim/internal/random"
+	"github.com/zonesim/zonesim/sim/internal/story"
+)
+
+// HasBadImage implements [fleet.Failures].
+func (s *Script) HasBadImage() bool { return s.badImages > 0 }
+
+// BootsUnhealthy implements [fleet.Failures].
+func (s *Script) BootsUnhealthy() (unhealthy bool) {
+	for i := 0; i < len(s.failures) && s.badImages > 0; i++ {
+		if f := &s.failures[i]; f.badImages > 0 {
+			healthy := math.Pow(1-s.plan.failures[i].Share, float64(f.badImages))
+			unhealthy = f.images.Float() >= healthy || unhealthy
+		}
+	}
+	return unhealthy
+}
+
+// A hazard makes the VMs in a block of slots fail at random. It strikes a slot
+// whatever is in it, and only a ready VM suffers, so each fails at the rate
+// 1/mtbf. The strikes do not depend on the fleet, so variants share them.
+type hazard struct {
+	random.Poisson
+	set, failure int
+	first, slots int
+}
+
+func (h *hazard) aim() fleet.Slot { return fleet.Slot(h.first + h.Below(h.slots)) }
+
+// Expose implements [fleet.Failures]. Blocks grow with the fleet, so that a
+// large one needs few timers and few strikes miss.
+func (s *Script) Expose(set, first int) (slots int) {
+	slots = max(32, first/4)
+	for i := range s.plan.failures {
+		f := &s.plan.failures[i]
+		if !f.PerVM {
+			continue
+		}
+		stream := s.runKey.With(f.key.With(s.sets[set].Plan().Key).With(random.Key(first))).Stream()
+		s.hazards = append(s.hazards, hazard{random.Poisson{Stream: stream, Mean: float64(f.MTBF) / float64(slots)}, set, i, first, slots})
+		h := &s.hazards[len(s.hazards)-1]
+		at := h.Next()
+		for ; at < s.run.Clock.Now(); at = h.Next() {
+			h.aim()
+		}
+		s.run.Clock.Schedule(at, clock.VMFails, len(s.hazards)-1)
+	}
+	return slots
+}
+
+// Strike does what a clock.VMFails timer stands for.
+func (s *Script) Strike(i int) {
+	h := &s.hazards[i]
+	set, f, at := &s.sets[h.set], &s.plan.failures[h.failure], h.aim()
+	if set.Fleet.IsReady(at) {
+		zone := set.Fleet.VM(at).Zone()
+		f.effect.strike(set, at)
+		if s.run.Log.On() {
+			set.Tell(story.VMFailed{Failure: f.Failure, Zone: zone})
+		}
+	}
+	s.run.Clock.Schedule(h.Next(), clock.VMFails, i)
+}

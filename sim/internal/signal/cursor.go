@@ -1,0 +1,51 @@
+package signal
+
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+)
+
+// A Cursor reads one run's values of a curve, forward in time. The zero Cursor has no curve.
+type Cursor struct {
+	// Values[i] holds from Starts[i] until Starts[i+1]. The last start is the end of the run.
+	Starts []int32
+	Values []float64
+	// Spacing is the time between points if it is always the same, and else 0.
+	Spacing engine.Seconds
+
+	point    int // the current one
+	perPoint clock.Divisor
+}
+
+// Cursor returns one at the start of c.
+func (d *Draws) Cursor(c *Curve) Cursor {
+	cursor := Cursor{Starts: c.at, Values: d.Values(c), Spacing: c.spacing}
+	if c.spacing > 0 {
+		cursor.perPoint = clock.NewDivisor(c.spacing)
+	}
+	return cursor
+}
+
+// Seek moves to the point that holds at now, which must lie within the run.
+func (c *Cursor) Seek(now engine.Seconds) {
+	i := c.point
+	if c.Spacing > 0 && c.Until() <= now {
+		i = c.perPoint.Into(now)
+	}
+	for engine.Seconds(c.Starts[i+1]) <= now {
+		i++
+	}
+	c.point = i
+}
+
+// Point returns the index of the current point.
+func (c *Cursor) Point() int { return c.point }
+
+// Value returns that of the current point.
+func (c *Cursor) Value() float64 { return c.Values[c.point] }
+
+// Since returns when the current point began.
+func (c *Cursor) Since() engine.Seconds { return engine.Seconds(c.Starts[c.point]) }
+
+// Until returns when the current point ends.
+func (c *Cursor) Until() engine.Seconds { return engine.Seconds(c.Starts[c.point+1]) }

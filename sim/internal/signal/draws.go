@@ -1,0 +1,103 @@
+package signal
+
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/clock"
+	"github.com/zonesim/zonesim/sim/internal/random"
+)
+
+// A noise is so many draws of a standard Gaussian process, each correlated with the last by rho.
+type noise struct {
+	key   random.Key
+	rho   float64
+	draws int
+}
+
+// Draws holds one run's noise and noisy curves, for all its variants to share.
+type Draws struct {
+	run               random.Key
+	noises            map[noise]*drawn
+	curves, integrals map[*Curve]*drawn
+}
+
+// Reset starts a run. The buffers stay, and so does what they hold if it is the same run again.
+func (d *Draws) Reset(run random.Key) {
+	if d.noises == nil {
+		*d = Draws{noises: map[noise]*drawn{}, curves: map[*Curve]*drawn{}, integrals: map[*Curve]*drawn{}}
+	}
+	d.run = run
+}
+
+// drawn is a buffer, and the run whose numbers it holds.
+type drawn struct {
+	run    random.Key
+	filled bool
+	values []float64
+}
+
+// claim returns the buffer for k, and whether it must be filled for this run.
+func claim[K comparable](buffers map[K]*drawn, k K, size int, run random.Key) (values []float64, stale bool) {
+	d := buffers[k]
+	if d == nil {
+		d = &drawn{values: make([]float64, size)}
+		buffers[k] = d
+	}
+	stale = !d.filled || d.run != run
+	d.run, d.filled = run, true
+	return d.values, stale
+}
+
+func (d *Draws) noise(n noise) []float64 {
+	values, stale := claim(d.noises, n, n.draws, d.run)
+	if stale {
+		d.run.With(n.key).Stream().FillAR1(values, n.rho)
+	}
+	return values
+}
+
+// Values returns the value of each of c's points in this run.
+func (d *Draws) Values(c *Curve) []float64 {
+	if c.amplitude == 0 {
+		return c.base
+	}
+	values, stale := claim(d.curves, c, len(c.base), d.run)
+	if stale {
+		z := d.noise(c.noise)
+		if len(z) != len(values) {
+			// Some points share a draw.
+			perDraw := clock.NewDivisor(min(c.redraw, engine.Seconds(c.at[len(values)])))
+			for i, at := range c.at[:len(values)] {
+				values[i] = z[perDraw.Into(engine.Seconds(at))]
+			}
+			z = values
+		}
+		disturb(values, c.base, z, c.amplitude)
+	}
+	return values
+}
+
+// Integral returns the area under c in this run.
+func (d *Draws) Integral(c *Curve) float64 {
+	area, stale := claim(d.integrals, c, 1, d.run)
+	if stale {
+		values, sum := d.Values(c), 0.0
+		starts, ends := c.at[:len(values)], c.at[1:][:len(values)]
+		for i, value := range values {
+			sum += value * float64(ends[i]-starts[i])
+		}
+		area[0] = sum
+	}
+	return area[0]
+}
+
+// disturb sets values to base × (1 + amplitude × z), and at least 0.
+func disturb(values, base, z []float64, amplitude float64) {
+	base, z = base[:len(values)], z[:len(values)]
+	for i := range values {
+		value := base[i] * (1 + amplitude*z[i])
+		if value <= 0 {
+			value = 0
+		}
+		values[i] = value
+	}
+}
