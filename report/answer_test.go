@@ -36,7 +36,9 @@ func TestTheWordsFollowTheNumbers(t *testing.T) {
 		"an empty set":                    {`event = [{ at = "1h", deallocate = 30 }]`, nil, nil, "The set web ends empty, with no VM running."},
 		"the world that fails":            {`expect.demand_served = ">= 99%"`, nil, []string{"demand=10,9000"}, "It fails on demand_served >= 99% with demand at 9000."},
 		"the variant that fails the gate": {`expect.demand_served = ">= 99%"` + "\nvariant = { a = {}, b.instances = 3 }", nil, nil, "The gate still fails, since no design passes for b."},
-		"an unmeasured difference":        {`variant = { a = {}, b.balance = "strict" }`, []string{"demand.noise=1%"}, nil, "b changed nothing in 1,000 runs."},
+		"a design that is spared a bound": {`expect = { cost = "<= 999", demand_served = ">= 99%" }` + "\nvariant = { a = {}, b = { instances = 3, expect.demand_served = 'unset' } }", nil, nil,
+			"It is not held to demand_served >= 99%, as others are."},
+		"an unmeasured difference": {`variant = { a = {}, b.balance = "strict" }`, []string{"demand.noise=1%"}, nil, "b changed nothing in 1,000 runs."},
 	} {
 		if got := outline.New(results(t, scenarios.Options{Set: c.set, Sweep: c.sweep}, shop+c.more), 1).Sections[0].Answer; !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q", name, got)

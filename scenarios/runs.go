@@ -17,7 +17,7 @@ func (s *Scenario) enoughRuns() int {
 		}
 		runs = max(runs, usualRuns)
 		for _, e := range v.Expect {
-			runs = max(runs, RoundRuns(min(e.RunsToPass(v.Duration), mostChosenRuns)))
+			runs = max(runs, RoundRuns(min(e.RunsToPass(v), mostChosenRuns)))
 		}
 	}
 	return min(runs, MaxRuns/len(s.Variants))

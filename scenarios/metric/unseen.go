@@ -10,22 +10,21 @@ type Nature uint8
 
 // The natures.
 const (
-	Summed   Nature = iota + 1 // over time: everything is lost for a day
+	Summed   Nature = iota + 1 // over time: everything is lost for a while
 	Extreme                    // a share that can be as bad as can be
 	Counted                    // one more than the most that was seen
 	Billable                   // no further than what was seen
 )
 
-// Unseen returns how low and how high such a run is taken to be, if the runs of
-// the given length that were seen lie between least and most.
-func (id ID) Unseen(least, most float64, run engine.Seconds) (below, above float64) {
-	day := min(engine.Day, run)
+// Unseen returns how low and how high such a run is taken to be, if those that were
+// seen lie between least and most. It takes the length of a run, and of its loss.
+func (id ID) Unseen(least, most float64, run, loss engine.Seconds) (below, above float64) {
 	switch m := &Table[id]; {
 	case m.Nature == Summed && m.Unit == Share:
-		part := float64(day) / float64(run)
+		part := float64(loss) / float64(run)
 		return max(0, most-part), min(1, least+part)
 	case m.Nature == Summed:
-		return max(0, most-day.Hours()), min(run.Hours(), least+day.Hours())
+		return max(0, most-loss.Hours()), min(run.Hours(), least+loss.Hours())
 	case m.Nature == Extreme:
 		return 0, 1
 	case m.Nature == Counted:

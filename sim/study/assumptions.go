@@ -92,7 +92,7 @@ func (p *plan) retold(ctx context.Context, s *Scenario, variants []*Variant) (ot
 	if winner := newContest(s, variants, nil, p.asks).winner(); winner != nil {
 		other.Recommended = DesignName(winner.Name)
 	}
-	other.Comparisons, err = compare(p, ctx, variants)
+	other.Comparisons, err = compare(ctx, p, variants)
 	return other, err
 }
 

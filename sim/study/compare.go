@@ -23,7 +23,7 @@ func difference(v, baseline *Variant, id metric.ID, duration engine.Seconds) (In
 	case v.Exact && baseline.Exact:
 		d = stats.Exactly(a.Value - b.Value)
 	default:
-		below, above := id.Unseen(b.Value, b.Value, duration)
+		below, above := id.Unseen(b.Value, b.Value, duration, min(duration, engine.Day))
 		var differs bool
 		d, differs = stats.Difference(&a, &b, max(b.Value-below, above-b.Value))
 		d = d.Within(-most(id), most(id))
@@ -51,7 +51,7 @@ func judgeDifference(d Interval, better metric.Side) Verdict {
 
 // compare sets each variant against the first of its sweep combination, or, if
 // combinations have only one variant each, against the very first.
-func compare(p *plan, ctx context.Context, variants []*Variant) ([]Comparison, error) {
+func compare(ctx context.Context, p *plan, variants []*Variant) ([]Comparison, error) {
 	several := slices.ContainsFunc(variants, func(v *Variant) bool { return v.Base != variants[0].Base })
 	baselines := make([]int, len(variants))
 	for i, v := range variants {
@@ -70,11 +70,10 @@ func compare(p *plan, ctx context.Context, variants []*Variant) ([]Comparison, e
 		starved := false
 		for id := range metric.Count {
 			d, verdict := difference(v, baseline, id, p.Variants[i].Duration)
-			if id == metric.AllocationSuccess && verdict == Worse {
-				starved = p.asks(i) == p.asks(baselines[i])
-			}
-			if starved && verdict == Better && metric.Table[id].Nature == metric.Billable {
-				verdict = Lower // a saving that comes from failed allocations is no win
+			starved = starved || id.PerRequest() && verdict == Worse
+			// A saving that comes from failed allocations, or from a missing price, is no win.
+			if (starved || id == metric.Cost && v.PartlyPriced) && verdict == Better && metric.Table[id].Nature == metric.Billable {
+				verdict = Lower
 			}
 			if identical {
 				d = Interval{} // not even an unseen run could differ

@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -30,10 +29,10 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 	for i, v := range s.Variants {
 		v.average(p.Variants[i], &samples[i].Totals)
 	}
-	if err := addTimelines(p, ctx, s.Variants, samples); err != nil {
+	if err := addTimelines(ctx, p, s.Variants, samples); err != nil {
 		return nil, err
 	}
-	if s.Comparisons, err = compare(p, ctx, s.Variants); err != nil {
+	if s.Comparisons, err = compare(ctx, p, s.Variants); err != nil {
 		return nil, err
 	}
 	p.decide(s, cases)
@@ -80,14 +79,7 @@ func (p *plan) isGated() bool {
 	return slices.ContainsFunc(p.Variants, func(v *scenarios.Variant) bool { return len(v.Expect) > 0 })
 }
 
-// asks takes a lower quota that still meets the expectations for a cap that was chosen.
-func (p *plan) asks(variant int) string {
-	v := p.Variants[variant]
-	if len(v.Expect) > 0 {
-		return fmt.Sprint(v.Asks(), v.Quota)
-	}
-	return v.Asks()
-}
+func (p *plan) asks(variant int) string { return p.Variants[variant].Asks() }
 
 func pick[T any](all []T, positions []int) (picked []T) {
 	for _, at := range positions {

@@ -118,6 +118,10 @@ func passTheNoWorse(cases []*scenarios.Variant, variants []*Variant) {
 			} else {
 				e.Found.High = p.found.High
 			}
+			if summary := v.Metrics[e.Metric]; e.Percentile == 0 {
+				summary.Interval = *e.Found
+				v.Metrics[e.Metric] = summary
+			}
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (c *contest) winner() *contender {
 		return nil
 	}
 	return slices.MinFunc(c.cheapest(field), func(a, b *contender) int {
-		if order := a.complexity() - b.complexity(); order != 0 || !gated {
+		if order := a.complexity() - b.complexity(); order != 0 || !gated && a.Base != b.Base {
 			return cmp.Or(order, a.first-b.first)
 		}
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), a.first-b.first)
@@ -142,14 +142,15 @@ func (c *contest) cheapest(field []*contender) (tied []*contender) {
 
 // starves reports whether x asks for the same VMs as another, and gets fewer of them for certain.
 func (c *contest) starves(x, other *contender) (fewer bool) {
-	const id = metric.AllocationSuccess
 	if x.asks != other.asks {
 		return false
 	}
 	for own, others := range x.pairs(other) {
-		if meanOf(own, id) < meanOf(others, id) {
-			_, verdict := difference(own, others, id, c.duration)
-			fewer = fewer || verdict == Worse
+		for _, id := range []metric.ID{metric.AllocationSuccess, metric.EventualSuccess} {
+			if meanOf(own, id) < meanOf(others, id) {
+				_, verdict := difference(own, others, id, c.duration)
+				fewer = fewer || verdict == Worse
+			}
 		}
 	}
 	return fewer

@@ -30,7 +30,7 @@ func skewPeriods(p *plan, c int) int {
 }
 
 // addTimelines fills in those of the variants that get any.
-func addTimelines(p *plan, ctx context.Context, variants []*Variant, samples []*trials.Sample) error {
+func addTimelines(ctx context.Context, p *plan, variants []*Variant, samples []*trials.Sample) error {
 	var timed []int
 	largest := 0
 	for c := range variants {

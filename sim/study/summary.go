@@ -36,8 +36,9 @@ func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
 		PartlyPriced: v.CanMeasure(metric.Cost) && v.AnyConfig(func(c *scenarios.Config) bool { return !c.Priced }),
 		Values:       s.Columns, Weights: s.Weights, Weighted: s.Weights != nil, WorstRun: worstRun(s) + 1,
 	}
+	unseenLoss := v.UnseenLoss()
 	for id := range metric.Count {
-		spread := result.measure(id, v.Duration)
+		spread := result.measure(id, v.Duration, unseenLoss)
 		for i := range v.Expect {
 			if v.Expect[i].Metric == id {
 				result.Expectations[i] = result.judge(&v.Expect[i], spread)
@@ -53,7 +54,7 @@ func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
 }
 
 // measure fills in the summary of a metric. It returns how its runs are spread, or nil if none measured it.
-func (v *Variant) measure(id metric.ID, duration engine.Seconds) *stats.Distribution {
+func (v *Variant) measure(id metric.ID, duration, unseenLoss engine.Seconds) *stats.Distribution {
 	sample := v.sample(id)
 	mean, measured := sample.Mean()
 	if !measured {
@@ -63,7 +64,7 @@ func (v *Variant) measure(id metric.ID, duration engine.Seconds) *stats.Distribu
 	at := spread.Percentile
 	s := Summary{Interval: stats.Exactly(mean.Value), Min: mean.Min, P5: at(5), P25: at(25), P50: at(50), P75: at(75), P95: at(95), Max: mean.Max}
 	if !v.Exact {
-		s.Interval = mean.Interval(id.Unseen(mean.Min, mean.Max, duration)).Within(0, most(id))
+		s.Interval = mean.Interval(id.Unseen(mean.Min, mean.Max, duration, unseenLoss)).Within(0, most(id))
 	}
 	v.Metrics[id.String()] = s
 	return spread

@@ -44,6 +44,14 @@ func TestAFlawlessIntervalAllowsThreeBadRuns(t *testing.T) {
 	}
 }
 
+func TestALossThatNothingEndsMayLastTheRun(t *testing.T) {
+	const wear = `failure.wear = { kind = "vm-failure", mtbf = "9000y" }`
+	for repairs, hours := range map[string]Bound{"true": 24, "false": 96} {
+		v := run(t, Options{}, load(t, shop+wear, flags("duration=4d repairs="+repairs))).Variants[0]
+		same(t, true, near(v.Metrics["hours_overloaded"].High, 0.003*hours))
+	}
+}
+
 func near(a, b Bound) bool { return a-b < 1e-12 && b-a < 1e-12 }
 
 func TestAVariantThatIsNoWorseThanOneThatPassesPassesToo(t *testing.T) {
@@ -83,11 +91,14 @@ func TestTheGate(t *testing.T) {
 		"but one must be guarded":    {`variant = { a.expect = "unset", b = {} }`, scenarios.Options{Variants: []string{"a"}}, false, ""},
 		"failing is no saving": {`variant = { short = { zones = "auto", max_zone_count = 3, balance = "strict" }, whole = {} }`,
 			flags("zone.3.capacity=8"), true, "whole"},
-		"a late failure":     {`failure.cut = { kind = "stockout", zone = 1, at = "1d" }`, flags(""), false, ""},
-		"a late follower":    {`failure.a = { kind = "stockout", zone = 1, at = "20h" }` + "\nevent = [{ after = 'a', at = '5h', delete = 30 }]", flags(""), false, ""},
-		"a late date":        {"event = [{ at = 2024-01-03, delete = 30 }]", flags(""), false, ""},
-		"an unpriced set":    {"scale_set.gpu = { zones = [1], instances = 1 }", flags("expect.cost=<=1000"), false, ""},
-		"unless cost is not": {"scale_set.gpu = { zones = [1], instances = 1 }", flags(""), true, ""},
+		"nor is a tight quota":          {"", flags("vcpus=1 instances={1=24} event=[{at='1h',scale_to=30}]", "quota_vcpus=24,30"), true, "base, quota_vcpus=30"},
+		"nor is never retrying":         {"", flags("zones=[1] zone.1.capacity.steps={0h=24,1h=30}", "retry=unset,1h"), true, "base, retry=1h"},
+		"a failure that is mostly late": {`failure.cut = { kind = "stockout", zone = 1, at.between = ["23h", "9d"] }`, flags(""), false, ""},
+		"a late failure":                {`failure.cut = { kind = "stockout", zone = 1, at = "1d" }`, flags(""), false, ""},
+		"a late follower":               {`failure.a = { kind = "stockout", zone = 1, at = "20h" }` + "\nevent = [{ after = 'a', at = '5h', delete = 30 }]", flags(""), false, ""},
+		"a late date":                   {"event = [{ at = 2024-01-03, delete = 30 }]", flags(""), false, ""},
+		"an unpriced set":               {"scale_set.gpu = { zones = [1], instances = 1 }", flags("expect.cost=<=1000"), false, ""},
+		"unless cost is not":            {"scale_set.gpu = { zones = [1], instances = 1 }", flags(""), true, ""},
 	} {
 		s := run(t, Options{}, load(t, shop+gate+c.more, c.options))
 		if s.Passed() != c.passes || s.Cheapest != c.cheapest {
@@ -114,17 +125,18 @@ func TestTheRecommendation(t *testing.T) {
 		options  scenarios.Options
 		want     DesignName
 	}{
-		"demand served comes first":   {"small.instances = 23, large.instances = 24", flags(""), "large"},
-		"then surviving a zone":       {"small.instances = 30, large.instances = 36", flags(""), "large"},
-		"then cost":                   {"large.instances = 30, small.instances = 27", flags(""), "small"},
-		"but not a trifle of it":      {"first = {}, second.price_per_hour = 0.995", flags(""), "first"},
-		"nor from failed allocations": {`short.zone.3.capacity = 5, whole = {}`, flags("zone.1.capacity=10 zone.2.capacity=10"), "whole"},
-		"a tie goes to the simpler":   {`moves.rebalance = true, strict.balance = "strict", plain = {}`, flags(""), "plain"},
-		"without demand, allocation":  {`strict.balance = "strict", plain = {}`, flags("demand=unset zone.3.capacity=1"), "plain"},
-		"then concentration":          {`two.zones = [1, 2], three = {}`, flags("demand=unset"), "three"},
-		"in every world":              {`strict.balance = "strict", plain.rebalance = true`, flags("", "zone.3.capacity=99,1"), "plain"},
-		"reversals before resilience": {`flaps = { ` + flapping + ` }, calm = {}`, flags("demand.noise=3% instances=33"), "calm"},
-		"one design is no choice":     {"only = {}", flags("", "zone.3.capacity=99,1"), ""},
+		"demand served comes first":     {"small.instances = 23, large.instances = 24", flags(""), "large"},
+		"then surviving a zone":         {"small.instances = 30, large.instances = 36", flags(""), "large"},
+		"then cost":                     {"large.instances = 30, small.instances = 27", flags(""), "small"},
+		"but not a trifle of it":        {"first = {}, second.price_per_hour = 0.995", flags(""), "first"},
+		"nor from failed allocations":   {`short.zone.3.capacity = 5, whole = {}`, flags("zone.1.capacity=10 zone.2.capacity=10"), "whole"},
+		"a tie goes to the simpler":     {`moves.rebalance = true, strict.balance = "strict", plain = {}`, flags(""), "plain"},
+		"without demand, allocation":    {`strict.balance = "strict", plain = {}`, flags("demand=unset zone.3.capacity=1"), "plain"},
+		"then concentration":            {`two.zones = [1, 2], three = {}`, flags("demand=unset"), "three"},
+		"in every world":                {`strict.balance = "strict", plain.rebalance = true`, flags("", "zone.3.capacity=99,1"), "plain"},
+		"reversals before resilience":   {`flaps = { ` + flapping + ` }, calm = {}`, flags("demand.noise=3% instances=33"), "calm"},
+		"a sweep's tie is its cheapest": {"only = {}", flags("", "instances=302,301,300"), "only, instances=300"},
+		"one design is no choice":       {"only = {}", flags("", "zone.3.capacity=99,1"), ""},
 	} {
 		if got := run(t, Options{}, load(t, shop+"variant = { "+c.variants+" }", c.options)).Recommended; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

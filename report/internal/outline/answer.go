@@ -18,7 +18,7 @@ func answer(v *view) string {
 	if len(v.Designs) == 1 {
 		sentences = []string{loneVerdict(v), loneOutcome(v)}
 	} else {
-		sentences = []string{choiceWords(v), rivals(v), gateWords(v), robustness(v)}
+		sentences = []string{choiceWords(v), unevenContest(v), rivals(v), gateWords(v), robustness(v)}
 	}
 	if v.Unguarded {
 		sentences = append(sentences, "Expectations were written, but every variant here unsets them, so nothing has passed.")
@@ -46,6 +46,38 @@ func choiceWords(v *view) string {
 		cost = "up to " + cost
 	}
 	return fmt.Sprintf("Choose %s, %s every expectation%s, with %s at %s.", v.quoted(chosen.Name), rank, inEveryWorld(v), phrase.Metric(price), cost)
+}
+
+// unevenContest says in what the cheapest design had it easier than others may have.
+func unevenContest(v *view) string {
+	if v.Cheapest == "" {
+		return ""
+	}
+	boundsOf := func(x *study.Variant) (bounds []string) {
+		for _, e := range x.Expectations {
+			bounds = append(bounds, e.Metric+" "+e.Bound)
+		}
+		return bounds
+	}
+	var own, spared []string
+	for _, name := range v.Reference().Variants {
+		own = append(own, boundsOf(v.byName[name])...)
+	}
+	for _, x := range v.Variants {
+		for _, bound := range boundsOf(x) {
+			if !slices.Contains(own, bound) && !slices.Contains(spared, bound) {
+				spared = append(spared, bound)
+			}
+		}
+	}
+	var sentences []string
+	if spared != nil {
+		sentences = append(sentences, "It is not held to "+phrase.List(spared)+", as others are.")
+	}
+	if v.WorldsDiffer {
+		sentences = append(sentences, "The variants meet different worlds, so this is no choice between equals.")
+	}
+	return joined(sentences...)
 }
 
 func inEveryWorld(v *view) string {

@@ -97,14 +97,17 @@ func summarizeContrasts(v *view, g group) string {
 }
 
 // voiced returns the contrasts that belong in a sentence: those that matter and
-// any in what the sets deliver, or failing these, all.
+// any in what the sets deliver. Where none matters, the price does too, or else all.
 func voiced(d *study.Design) []study.Contrast {
+	always := []string{metric.DemandServed.String(), metric.AllocationSuccess.String()}
 	if !slices.ContainsFunc(d.Contrasts, func(c study.Contrast) bool { return c.Matters }) {
+		always = append(always, metric.Cost.String(), metric.InstanceHours.String())
+	}
+	kept := slices.DeleteFunc(slices.Clone(d.Contrasts), func(c study.Contrast) bool { return !c.Matters && !slices.Contains(always, c.Metric) })
+	if len(kept) == 0 {
 		return d.Contrasts
 	}
-	return slices.DeleteFunc(slices.Clone(d.Contrasts), func(c study.Contrast) bool {
-		return !c.Matters && c.Metric != metric.DemandServed.String() && c.Metric != metric.AllocationSuccess.String()
-	})
+	return kept
 }
 
 // leadOf returns the contrast that says most of a design: its first loss that matters, or else its first.

@@ -166,7 +166,7 @@ func expectationsTable(v *view) *Table {
 			at := slices.IndexFunc(lines, func(l line) bool { return l.label == label })
 			if at < 0 {
 				at = len(lines)
-				lines = append(lines, line{label, slices.Repeat([]Cell{absent}, len(v.shown))}, line{"runs that miss it", slices.Repeat([]Cell{absent}, len(v.shown))})
+				lines = append(lines, line{label, slices.Repeat([]Cell{absent}, len(v.shown))}, line{"runs missing " + e.Metric, slices.Repeat([]Cell{absent}, len(v.shown))})
 			}
 			lines[at].cells[i], lines[at+1].cells[i] = expectationCells(&e)
 			if e.Found != nil {

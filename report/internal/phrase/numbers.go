@@ -173,7 +173,7 @@ func (s Style) Bounds(i study.Interval) string {
 	}
 	step := s.scale(1) * math.Pow10(s.Decimals)
 	below, above := i.Mean-float64(i.Low), float64(i.High)-i.Mean
-	if half := max(below, above); min(below, above) > 0.75*half {
+	if half := max(below, above); min(below, above) > 0.75*half && (i.Low < 0 || math.Ceil(half*step)/step <= i.Mean) {
 		return "±" + s.Bare(math.Ceil(half*step)/step)
 	}
 	end := func(b study.Bound, round func(float64) float64, nudge float64) string {

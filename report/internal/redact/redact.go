@@ -33,15 +33,25 @@ func numberOf(numbers map[string]int, key string) int {
 	return numbers[key]
 }
 
-// A folder's name may have spaces, and commas before them, but cannot end in what comes before a path.
+// A path starts after anything but a word or another path. Only one that ends in a
+// data file may have spaces in its folders, since in prose those would swallow a sentence.
+const (
+	beforePath  = `(^|[^\pL\pN_/\\.<)%\]}~])`
+	pathRoot    = `(?:file:///|[A-Za-z]:[/\\]+|~/|\\{2,}|/)`
+	toDataFile  = `((?:[^\s/\\"][^\n"]*?[/\\])??)([^\s/\\"][^/\\"\n]*?\.(?i:csv|tsv|txt|json|toml)\b)`
+	toOtherFile = `((?:[^\s/\\"',]+[/\\]+)+)([^\s/\\"',\])}` + "`" + `]*)`
+)
+
 var (
-	absolutePath = regexp.MustCompile(`(^|[\s"'=,;\[({])((?:(?:file://)?/|(?:~|[A-Za-z]:|\\)[/\\])[/\\]*(?:(?:[^/\\"=,\s](?:[^/\\"=,\n]|, )*)?[^/\\"'=,;\s\[({][/\\]+)*)([^/\\"',\s\])}]*)`)
-	separators   = regexp.MustCompile(`[/\\]+`)
+	absolutePaths = []*regexp.Regexp{regexp.MustCompile(beforePath + pathRoot + toDataFile), regexp.MustCompile(beforePath + pathRoot + toOtherFile)}
+	separators    = regexp.MustCompile(`[/\\]+`)
 )
 
 func (r *redactor) text(text string) string {
 	if strings.ContainsAny(text, `/\`) {
-		text = absolutePath.ReplaceAllStringFunc(text, r.path)
+		for _, pattern := range absolutePaths {
+			text = pattern.ReplaceAllStringFunc(text, func(match string) string { return r.path(pattern.FindStringSubmatch(match)) })
+		}
 	}
 	if strings.Count(text, "-") >= 4 {
 		text = scenarios.SubscriptionID.ReplaceAllStringFunc(text, func(id string) string { return fmt.Sprint("ID", numberOf(r.ids, id)) })
@@ -50,12 +60,8 @@ func (r *redactor) text(text string) string {
 }
 
 // path leaves the name of the file, and a made-up folder if another file has that name too.
-func (r *redactor) path(match string) string {
-	parts := absolutePath.FindStringSubmatch(match)
+func (r *redactor) path(parts []string) string {
 	before, folder, file := parts[1], separators.ReplaceAllString(parts[2], "/"), parts[3]
-	if folder == "/" && !strings.Contains(strings.TrimRight(file, "."), ".") {
-		return match // a slash in prose, as in "requests /s"
-	}
 	if r.folders[file] == nil {
 		r.folders[file] = map[string]int{}
 	}

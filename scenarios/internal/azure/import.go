@@ -130,7 +130,7 @@ func (im *importer) recognise(v value) bool {
 	case v.has("terraform_version") && v.has("resources"):
 		v.fail("run terraform show -json and import what it prints", "this is a raw Terraform state file")
 	case v.has("format_version"):
-		readTerraform(im, v)
+		readTerraform(v)
 	case v.has("resources") && (schema != "" || v.has("contentVersion") || !v.has("type")):
 		im.templates = append(im.templates, v)
 	case strings.Contains(schema, "parameters") || v.has("parameters") && !v.has("type"):

@@ -13,7 +13,7 @@ type plan struct {
 	unknown map[string]value
 }
 
-func readTerraform(im *importer, v value) {
+func readTerraform(v value) {
 	p := plan{v, map[string]value{}}
 	for _, change := range v.get("resource_changes").list() {
 		p.unknown[change.get("address").literal()] = change.get("change.after_unknown")

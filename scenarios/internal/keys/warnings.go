@@ -75,6 +75,8 @@ func warnIfLate(r *form.Reader, n *tree.Node, t model.Trigger, what string) {
 	case causeStarts >= d.Duration: // the warning is the cause's
 	case causeStarts+earliest >= d.Duration:
 		doubt(r, n.Near("at"), help, fmt.Sprintf("%s never happens: the run ends at %s", what, units.FormatTime(d.Duration)))
+	case causeStarts+t.At.Median() > d.Duration:
+		doubt(r, n.Near("at"), help, fmt.Sprintf("%s does not happen in most runs: it is due after the run ends at %s", what, units.FormatTime(d.Duration)))
 	case t.At.Law == model.Uniform && causeStarts+latest > d.Duration:
 		r.Warn(n.Near("at"), help, "%s does not happen in every run: it may be due after the run ends at %s", what, units.FormatTime(d.Duration))
 	}

@@ -21,7 +21,7 @@ type Expectation struct {
 
 // RunsToPass returns how many runs let a flawless variant pass with room to
 // spare, or 0 if no number would.
-func (e *Expectation) RunsToPass(duration engine.Seconds) float64 {
+func (e *Expectation) RunsToPass(v *Variant) float64 {
 	const roomToSpare = 2
 	if e.Percentile > 0 {
 		return roomToSpare * metric.UnseenRuns / e.ShareThatMayMiss()
@@ -30,7 +30,7 @@ func (e *Expectation) RunsToPass(duration engine.Seconds) float64 {
 	if e.Limit == flawless || !e.Operator.Holds(flawless, e.Limit) {
 		return 0
 	}
-	below, above := e.Metric.Unseen(flawless, flawless, duration)
+	below, above := e.Metric.Unseen(flawless, flawless, v.Duration, v.UnseenLoss())
 	return roomToSpare * metric.UnseenRuns * (above - below) / math.Abs(e.Limit-flawless)
 }
 

@@ -20,7 +20,7 @@ func (v *Variant) SameRuns(other *Variant) bool {
 }
 
 // Asks returns a digest of what v asks for. It is the same for variants that
-// differ only in how their VMs are placed, or in the room that they find.
+// differ only in how their VMs are placed, or in the room and quota that they find.
 func (v *Variant) Asks() string {
 	asks := []any{v.Demand, v.Events}
 	for _, set := range v.Sets {

@@ -179,3 +179,14 @@ func (v *Variant) scriptedPeak(target int, events []*Event) int {
 	}
 	return most
 }
+
+// UnseenLoss returns for how long a run unlike any that was seen is taken to lose
+// everything: a day, unless a VM may fail that few runs lose and nothing repairs.
+func (v *Variant) UnseenLoss() engine.Seconds {
+	for i, f := range v.Failures {
+		if f.Kind.Traits().PerVM && v.AnyConfig(func(c *Config) bool { return !c.Repairs.Enabled }) && v.startsOf(i)*float64(v.Size().VMs) < 1 {
+			return v.Duration
+		}
+	}
+	return min(engine.Day, v.Duration)
+}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -108,4 +109,16 @@ func (t RandomTime) Span() (earliest, latest engine.Seconds) {
 // Recurs reports whether a failure can start more than once in a run.
 func (v *Variant) Recurs(failure int) bool {
 	return v.Failures[failure].MTBF > 0 || v.Failures[failure].After != NoFailure && v.Recurs(v.Failures[failure].After)
+}
+
+// Median returns the time that half of the draws of t are below.
+func (t RandomTime) Median() engine.Seconds {
+	switch t.Law {
+	case Uniform:
+		return (t.A + t.B) / 2
+	case Exponential:
+		return engine.Seconds(float64(t.A) * math.Ln2)
+	default:
+		return t.A
+	}
 }
