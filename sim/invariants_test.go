@@ -87,7 +87,7 @@ func checkTotals(t *testing.T, r *Runner) {
 		s := &r.sets[i]
 		want := fleet.Totals{Count: make([]int, zones+1), Members: make([]int, zones+1), Active: make([]int, zones+1), Pinned: make([]int, zones+1)}
 		for _, v := range vmsOf(s) {
-			list, vmType := zones, s.Fleet.TypeOf(v.Kind)
+			list, vmType := zones, s.Fleet.TypeOf(v.Class)
 			if v.Zonal() {
 				list = v.Zone()
 			}

@@ -50,7 +50,7 @@ func (o *oracle) look() (m moment) {
 	for i := range o.sets {
 		s, members, count := &o.sets[i], make([]int, len(o.model.Zones)), 0
 		for _, v := range vmsOf(s) {
-			vmType, key := s.Fleet.TypeOf(v.Kind), [2]int{i, v.ID()}
+			vmType, key := s.Fleet.TypeOf(v.Class), [2]int{i, v.ID()}
 			count += oneIf(v.Role() == fleet.Member)
 			members[v.Zone()] += oneIf(v.Role() == fleet.Member && v.Zonal())
 			active[v.Zone()] += oneIf(v.Active())

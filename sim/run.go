@@ -43,7 +43,7 @@ type Runner struct {
 	region  region.Region
 	meter   meter.Meter
 	sampler window.Sampler
-	shared  scaleset.Run
+	shared  scaleset.Shared
 	sets    []scaleset.Set
 	script  script.Script
 	agenda  control.Agenda

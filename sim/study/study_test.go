@@ -13,6 +13,7 @@ import (
 
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/internal/stats"
 )
 
@@ -236,4 +237,13 @@ func checkShards(t *testing.T, options Options, loading scenarios.Options) {
 		}
 		same(t, want, merged.Scenarios[0])
 	}
+}
+
+func TestTimelinesAreThoseOfTheTypicalAndTheWorstRun(t *testing.T) {
+	v := run(t, Options{Timelines: true}, load(t, lottery, scenarios.Options{Runs: 100})).Variant("strict")
+	atTheEnd := func(run sim.Timeline) float32 {
+		counts := run.Zones[0].Instances.Values
+		return counts[len(counts)-1]
+	}
+	same(t, []float32{15, 0}, []float32{atTheEnd(v.Timelines.Typical), atTheEnd(v.Timelines.Worst)})
 }

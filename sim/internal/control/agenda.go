@@ -15,7 +15,7 @@ import (
 
 // An Agenda lets controllers look on the ticks on which they have work, and on no others.
 type Agenda struct {
-	run  *scaleset.Run
+	run  *scaleset.Shared
 	sets []watchedSet
 	// due holds, for each set, a tick no later than the next on which one of its controllers is to look.
 	due roster.Ranking
@@ -37,7 +37,7 @@ type sleeper struct {
 }
 
 // Reset starts a run, in which every controller looks on the first tick.
-func (a *Agenda) Reset(run *scaleset.Run, sets []scaleset.Set, sampler *window.Sampler) {
+func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *window.Sampler) {
 	*a = Agenda{run: run, sets: reuse.Resized(a.sets, len(sets)), due: a.due}
 	a.due.Reset(len(sets))
 	for i := range sets {

@@ -17,8 +17,8 @@ import (
 // A repairer is a set's automatic repairs (R2 to R4).
 type repairer struct {
 	set *scaleset.Set
-	// unplaceable lists kinds of VM that cannot be replaced until some repair has started.
-	unplaceable []fleet.Kind
+	// unplaceable lists classes of VM that cannot be replaced until some repair has started.
+	unplaceable []fleet.Class
 }
 
 func (*repairer) isUsedBy(c *scenarios.Config) bool { return c.Repairs.Enabled }
@@ -59,7 +59,7 @@ func (r *repairer) look(int) sleep {
 	return next
 }
 
-func (r *repairer) examine(at fleet.Slot) engine.RepairCandidate {
+func (r *repairer) examine(at fleet.Place) engine.RepairCandidate {
 	s, v := r.set, r.set.Fleet.VM(at)
 	return engine.RepairCandidate{
 		Unhealthy: v.State() == fleet.Unhealthy, KnockedOut: v.State() == fleet.KnockedOut,
@@ -69,20 +69,20 @@ func (r *repairer) examine(at fleet.Slot) engine.RepairCandidate {
 }
 
 // start replaces or reboots a VM, and reports whether it could.
-func (r *repairer) start(at fleet.Slot) bool {
-	s, kind, repaired := r.set, r.set.Fleet.VM(at).Kind, at
+func (r *repairer) start(at fleet.Place) bool {
+	s, class, repaired := r.set, r.set.Fleet.VM(at).Class, at
 	switch {
 	case s.Settings().Repairs.Action != engine.Replace:
 		s.Fleet.Reimage(at)
-	case slices.Contains(r.unplaceable, kind):
-		repaired = fleet.NoSlot
+	case slices.Contains(r.unplaceable, class):
+		repaired = fleet.NoPlace
 	default:
 		repaired = s.Replace(at)
-		r.unplaceable = append(r.unplaceable, kind)
+		r.unplaceable = append(r.unplaceable, class)
 	}
-	if repaired == fleet.NoSlot {
+	if repaired == fleet.NoPlace {
 		if s.Fleet.PassOver(at) {
-			r.tell(kind.Zone(), engine.NoZone)
+			r.tell(class.Zone(), engine.NoZone)
 		}
 		return false
 	}
@@ -90,7 +90,7 @@ func (r *repairer) start(at fleet.Slot) bool {
 	s.Fleet.CountAsRepair(repaired)
 	s.Run.Meter.Count(metric.Repairs)
 	s.Operate(s.Run.Clock.Now())
-	r.tell(kind.Zone(), s.Fleet.VM(repaired).Zone())
+	r.tell(class.Zone(), s.Fleet.VM(repaired).Zone())
 	return true
 }
 

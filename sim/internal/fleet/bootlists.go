@@ -22,9 +22,9 @@ type bootLists struct {
 }
 
 type bootLink struct {
-	next BootList
-	set  int32
-	slot Slot
+	next  BootList
+	set   int32
+	place Place
 }
 
 func (b *bootLists) reset() {
@@ -33,13 +33,13 @@ func (b *bootLists) reset() {
 }
 
 // add puts a VM on a list for the second in which its boot ends, and reports whether that list is new.
-func (b *bootLists) add(end, set int32, at Slot) (link BootList, isNew bool) {
+func (b *bootLists) add(end, set int32, at Place) (link BootList, isNew bool) {
 	link = b.free
 	if link == NoBoots {
 		link, b.links = BootList(len(b.links)), append(b.links, bootLink{next: NoBoots})
 	}
 	l, list := &b.links[link], &b.open[uint(end)%uint(len(b.open))]
-	b.free, l.slot, l.set = l.next, at, set
+	b.free, l.place, l.set = l.next, at, set
 	if list.end != end {
 		l.next, list.end, list.first = NoBoots, end, link
 		return link, true

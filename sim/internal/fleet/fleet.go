@@ -20,13 +20,13 @@ type Site struct {
 
 	boots bootLists
 	// picked backs the lists of VMs that fleets return, so each is valid until the next.
-	picked []Slot
+	picked []Place
 }
 
 // Failures is what can go wrong with single VMs.
 type Failures interface {
-	// Expose lets VMs fail in some more of a set's slots, from the given one on, and returns in how many.
-	Expose(set, from int) (slots int)
+	// AddHazards lets VMs fail in some more of a set's places, from the given one on, and returns in how many.
+	AddHazards(set, from int) (places int)
 	// HasBadImage reports whether a bad image is about, and BootsUnhealthy draws whether a VM that boots from it is unhealthy.
 	HasBadImage() bool
 	BootsUnhealthy() bool
@@ -47,10 +47,10 @@ type Fleet struct {
 
 	vms    []VM
 	lists  []list
-	free   Slot
+	free   Place
 	lastID int
-	// exposed is the number of slots in which VMs can fail. It is at least len(vms).
-	exposed int
+	// atRisk is the number of places in which VMs can fail. It is at least len(vms).
+	atRisk int
 
 	totals Totals
 	boot   bootTimes
@@ -60,20 +60,20 @@ type Fleet struct {
 	sortedAiling int
 
 	// These are scratch space, with one element for each list.
-	cursors []Slot
+	cursors []Place
 	ranks   []engine.RemovalRank
 	batches []batch
 	// openBatches has a bit for each of them that may hold VMs. It is 0 between calls.
 	openBatches uint64
 }
 
-type list struct{ oldest, newest Slot }
+type list struct{ oldest, newest Place }
 
 // Reset starts a run in which a set has no VMs yet. Its boot times are drawn from a stream.
 func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots random.Stream) {
 	t := &f.totals
 	*f = Fleet{
-		site: site, set: set, types: types, free: NoSlot, boot: bootTimes{stream: boots},
+		site: site, set: set, types: types, free: NoPlace, boot: bootTimes{stream: boots},
 		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing),
 		cursors: reuse.Resized(f.cursors, zones+1), ranks: reuse.Resized(f.ranks, zones+1), batches: reuse.Zeroed(f.batches, zones+1),
 		totals: Totals{
@@ -82,24 +82,24 @@ func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots r
 		},
 	}
 	for i := range f.lists {
-		f.lists[i] = list{NoSlot, NoSlot}
+		f.lists[i] = list{NoPlace, NoPlace}
 	}
 }
 
-// VM returns the one in a slot. The pointer is valid until a VM is added.
-func (f *Fleet) VM(at Slot) *VM { return &f.vms[at] }
+// VM returns the one in a place. The pointer is valid until a VM is added.
+func (f *Fleet) VM(at Place) *VM { return &f.vms[at] }
 
-// TypeOf returns the type of a kind of VM.
-func (f *Fleet) TypeOf(k Kind) *region.VMType { return &f.types[k.Type()] }
+// TypeOf returns the type of a class of VM.
+func (f *Fleet) TypeOf(k Class) *region.VMType { return &f.types[k.Type()] }
 
-// IsReady reports whether a slot, which need not exist, holds a ready VM.
-func (f *Fleet) IsReady(at Slot) bool { return int(at) < len(f.vms) && f.vms[at].state == Ready }
+// IsReady reports whether a place, which need not exist, holds a ready VM.
+func (f *Fleet) IsReady(at Place) bool { return int(at) < len(f.vms) && f.vms[at].state == Ready }
 
 // RegionalList returns the list of regional VMs, which follows those of the zones.
 func (f *Fleet) RegionalList() int { return len(f.lists) - 1 }
 
 // Attach adds n VMs that are ready at once, and were not made from the image.
-func (f *Fleet) Attach(k Kind, n int) {
+func (f *Fleet) Attach(k Class, n int) {
 	for range n {
 		f.link(k, Ready)
 	}
@@ -107,7 +107,7 @@ func (f *Fleet) Attach(k Kind, n int) {
 }
 
 // Create adds one VM, which boots.
-func (f *Fleet) Create(k Kind) Slot {
+func (f *Fleet) Create(k Class) Place {
 	at := f.link(k, Booting)
 	f.tally(k, Gone, Booting, 1)
 	f.bootNew(at)
@@ -115,18 +115,18 @@ func (f *Fleet) Create(k Kind) Slot {
 }
 
 // Build adds the VMs of a placement, Booting or Ready, and returns them in order of creation.
-func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, in State) []Slot {
-	kindIn := func(zone int) Kind {
+func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, in State) []Place {
+	classIn := func(zone int) Class {
 		if regional {
-			return NewKind(vmType, zone, f.RegionalList(), Member)
+			return NewClass(vmType, zone, f.RegionalList(), Member)
 		}
-		return NewKind(vmType, zone, zone, Member)
+		return NewClass(vmType, zone, zone, Member)
 	}
 	created := f.site.picked[:0]
 	for _, round := range pl.Rounds {
 		for range round.Times {
 			for zone := range round.Zones.All() {
-				created = append(created, f.link(kindIn(zone), in))
+				created = append(created, f.link(classIn(zone), in))
 			}
 		}
 	}
@@ -136,24 +136,24 @@ func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, in State)
 	}
 	for zone, n := range pl.Added {
 		if n > 0 {
-			f.tally(kindIn(zone), Gone, in, n)
+			f.tally(classIn(zone), Gone, in, n)
 		}
 	}
 	return created
 }
 
 // link puts a new VM at the end of its list. The caller tallies it.
-func (f *Fleet) link(k Kind, in State) Slot {
+func (f *Fleet) link(k Class, in State) Place {
 	at := f.free
-	if at == NoSlot {
+	if at == NoPlace {
 		at = f.grow()
 	}
 	vms, l := f.vms, &f.lists[k.list()]
 	v := &vms[at]
 	f.free = v.newer
 	f.lastID++
-	v.id, v.bootEnd, v.older, v.newer, v.Kind, v.state, v.flags = f.lastID, int32(f.site.Clock.Now()), l.newest, NoSlot, k, in, flags{}
-	if l.newest == NoSlot {
+	v.id, v.bootEnd, v.older, v.newer, v.Class, v.state, v.flags = f.lastID, int32(f.site.Clock.Now()), l.newest, NoPlace, k, in, flags{}
+	if l.newest == NoPlace {
 		l.oldest = at
 	} else {
 		vms[l.newest].newer = at
@@ -162,31 +162,31 @@ func (f *Fleet) link(k Kind, in State) Slot {
 	return at
 }
 
-func (f *Fleet) grow() Slot {
-	if len(f.vms) == f.exposed {
-		f.exposed += f.site.Failures.Expose(f.set, f.exposed)
+func (f *Fleet) grow() Place {
+	if len(f.vms) == f.atRisk {
+		f.atRisk += f.site.Failures.AddHazards(f.set, f.atRisk)
 	}
-	f.vms = append(f.vms, VM{newer: NoSlot})
-	return Slot(len(f.vms) - 1)
+	f.vms = append(f.vms, VM{newer: NoPlace})
+	return Place(len(f.vms) - 1)
 }
 
 // Remove deletes a VM.
-func (f *Fleet) Remove(at Slot) {
+func (f *Fleet) Remove(at Place) {
 	f.setState(&f.vms[at], Gone)
 	f.unlink(at)
 }
 
-// unlink frees the slot of a VM that is gone.
-func (f *Fleet) unlink(at Slot) {
+// unlink frees the place of a VM that is gone.
+func (f *Fleet) unlink(at Place) {
 	vms := f.vms
 	v := &vms[at]
 	l := &f.lists[v.list()]
-	if v.older == NoSlot {
+	if v.older == NoPlace {
 		l.oldest = v.newer
 	} else {
 		vms[v.older].newer = v.newer
 	}
-	if v.newer == NoSlot {
+	if v.newer == NoPlace {
 		l.newest = v.older
 	} else {
 		vms[v.newer].older = v.older

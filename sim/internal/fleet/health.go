@@ -22,31 +22,31 @@ func (f *Fleet) SetBoot(fixed engine.Seconds, table *random.Table) {
 }
 
 // Boot starts a VM that exists already.
-func (f *Fleet) Boot(at Slot) {
+func (f *Fleet) Boot(at Place) {
 	f.setState(&f.vms[at], Booting)
 	f.vms[at].passedOver = false
 	f.timeBoots(at)
 }
 
 // Reimage boots a VM again, as healthy as the image now is.
-func (f *Fleet) Reimage(at Slot) {
+func (f *Fleet) Reimage(at Place) {
 	f.vms[at].sick = f.site.Failures.BootsUnhealthy()
 	f.Boot(at)
 }
 
 // bootNew times the boots of new VMs, which a bad image may spoil (O7).
-func (f *Fleet) bootNew(slots ...Slot) {
+func (f *Fleet) bootNew(places ...Place) {
 	if failures := f.site.Failures; failures.HasBadImage() {
-		for _, at := range slots {
+		for _, at := range places {
 			f.vms[at].sick = failures.BootsUnhealthy()
 		}
 	}
-	f.timeBoots(slots...)
+	f.timeBoots(places...)
 }
 
-func (f *Fleet) timeBoots(slots ...Slot) {
+func (f *Fleet) timeBoots(places ...Place) {
 	c, takes := f.site.Clock, f.boot.fixed
-	for _, at := range slots {
+	for _, at := range places {
 		if f.boot.table != nil {
 			takes = f.boot.table.DrawTime(&f.boot.stream)
 		}
@@ -64,10 +64,10 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 	b, now := &f.site.boots, int32(f.site.Clock.Now())
 	for list != NoBoots && b.links[list].set == int32(f.set) {
 		l := &b.links[list]
-		switch v := &f.vms[l.slot]; {
+		switch v := &f.vms[l.place]; {
 		case v.state != Booting || v.bootEnd != now:
 		case v.sick:
-			f.Sicken(l.slot)
+			f.Sicken(l.place)
 		default:
 			f.batchState(v, Ready)
 		}
@@ -78,32 +78,32 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 }
 
 // Sicken makes a booted VM unhealthy.
-func (f *Fleet) Sicken(at Slot) {
+func (f *Fleet) Sicken(at Place) {
 	f.vms[at].sick = true
 	f.setState(&f.vms[at], Unhealthy)
 	f.listAsAiling(at)
 }
 
 // KnockOut takes an active VM down until it is booted. If it is to be repaired, it joins the Ailing.
-func (f *Fleet) KnockOut(at Slot, toBeRepaired bool) {
+func (f *Fleet) KnockOut(at Place, toBeRepaired bool) {
 	f.setState(&f.vms[at], KnockedOut)
 	if toBeRepaired {
 		f.listAsAiling(at)
 	}
 }
 
-// An ailingVM is a VM's id and slot in one number, so that they sort oldest first.
+// An ailingVM is a VM's id and place in one number, so that they sort oldest first.
 type ailingVM uint64
 
-const slotBits = 24
+const placeBits = 24
 
-func (a ailingVM) id() int    { return int(a >> slotBits) }
-func (a ailingVM) slot() Slot { return Slot(a & (1<<slotBits - 1)) }
+func (a ailingVM) id() int      { return int(a >> placeBits) }
+func (a ailingVM) place() Place { return Place(a & (1<<placeBits - 1)) }
 
-func (f *Fleet) listAsAiling(at Slot) {
+func (f *Fleet) listAsAiling(at Place) {
 	if v := &f.vms[at]; !v.listed {
 		v.listed = true
-		f.ailing = append(f.ailing, ailingVM(v.id)<<slotBits|ailingVM(at))
+		f.ailing = append(f.ailing, ailingVM(v.id)<<placeBits|ailingVM(at))
 	}
 	f.site.Board.Announce(f.set, changes.Health)
 }
@@ -112,7 +112,7 @@ func (f *Fleet) listAsAiling(at Slot) {
 func (f *Fleet) MayBeAiling() bool { return len(f.ailing) > 0 }
 
 // Ailing yields the VMs that are unhealthy or knocked out, oldest first. They may be repaired meanwhile.
-func (f *Fleet) Ailing(yield func(Slot) bool) {
+func (f *Fleet) Ailing(yield func(Place) bool) {
 	// Newcomers tend to be young, and belong near the end.
 	if sorted, newcomers := f.ailing[:f.sortedAiling], f.ailing[f.sortedAiling:]; len(newcomers) > 0 {
 		from, _ := slices.BinarySearch(sorted, slices.Min(newcomers))
@@ -124,7 +124,7 @@ func (f *Fleet) Ailing(yield func(Slot) bool) {
 		if !f.stillAils(a) {
 			continue
 		}
-		more = yield(a.slot())
+		more = yield(a.place())
 		if f.stillAils(a) {
 			f.ailing[kept] = a
 			kept++
@@ -136,7 +136,7 @@ func (f *Fleet) Ailing(yield func(Slot) bool) {
 
 // stillAils also notes on a VM that is well that it is about to leave the list.
 func (f *Fleet) stillAils(a ailingVM) bool {
-	v := &f.vms[a.slot()]
+	v := &f.vms[a.place()]
 	if v.id != a.id() {
 		return false
 	}
@@ -145,13 +145,13 @@ func (f *Fleet) stillAils(a ailingVM) bool {
 }
 
 // CountAsRepair has a booting VM count as under repair until its boot ends.
-func (f *Fleet) CountAsRepair(at Slot) {
+func (f *Fleet) CountAsRepair(at Place) {
 	f.vms[at].repairing = true
 	f.totals.UnderRepair++
 }
 
 // PassOver notes that a VM could not be repaired, and reports whether that is the first time since it booted.
-func (f *Fleet) PassOver(at Slot) (first bool) {
+func (f *Fleet) PassOver(at Place) (first bool) {
 	first, f.vms[at].passedOver = !f.vms[at].passedOver, true
 	return first
 }

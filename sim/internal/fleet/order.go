@@ -10,22 +10,22 @@ import (
 const All = math.MaxInt
 
 // Oldest returns up to n VMs that stand in a zone, or with NoZone anywhere, and pass test, oldest first.
-func (f *Fleet) Oldest(zone, n int, test func(*VM) bool) []Slot {
+func (f *Fleet) Oldest(zone, n int, test func(*VM) bool) []Place {
 	picked := f.site.picked[:0]
 	for i, l := range f.lists {
-		f.cursors[i] = NoSlot
+		f.cursors[i] = NoPlace
 		if zone == engine.NoZone || i == zone || i == f.RegionalList() {
 			f.cursors[i] = l.oldest
 		}
 	}
 	for len(picked) < n {
-		next := NoSlot
+		next := NoPlace
 		for _, at := range f.cursors {
-			if at != NoSlot && (next == NoSlot || f.vms[at].id < f.vms[next].id) {
+			if at != NoPlace && (next == NoPlace || f.vms[at].id < f.vms[next].id) {
 				next = at
 			}
 		}
-		if next == NoSlot {
+		if next == NoPlace {
 			break
 		}
 		v := &f.vms[next]
@@ -39,7 +39,7 @@ func (f *Fleet) Oldest(zone, n int, test func(*VM) bool) []Slot {
 }
 
 // FirstMovable returns a zone's first active, unprotected VM in scale-in order. There must be one.
-func (f *Fleet) FirstMovable(p *engine.Policy, zone int) Slot {
+func (f *Fleet) FirstMovable(p *engine.Policy, zone int) Place {
 	at := f.firstOut(p, zone)
 	for f.vms[at].protected || !f.vms[at].Active() {
 		at = f.nextOut(p, at)
@@ -67,9 +67,9 @@ func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
 }
 
 // offer makes the first unprotected VM from at on its list's candidate for removal.
-func (f *Fleet) offer(p *engine.Policy, list int, at Slot) {
+func (f *Fleet) offer(p *engine.Policy, list int, at Place) {
 	id := engine.NoVM
-	for ; at != NoSlot; at = f.nextOut(p, at) {
+	for ; at != NoPlace; at = f.nextOut(p, at) {
 		if v := &f.vms[at]; !v.protected {
 			id = v.id
 			break
@@ -84,7 +84,7 @@ func (f *Fleet) offer(p *engine.Policy, list int, at Slot) {
 }
 
 // firstOut returns the VM of a list that comes first in scale-in order.
-func (f *Fleet) firstOut(p *engine.Policy, list int) Slot {
+func (f *Fleet) firstOut(p *engine.Policy, list int) Place {
 	if p.OldestFirst {
 		return f.lists[list].oldest
 	}
@@ -92,7 +92,7 @@ func (f *Fleet) firstOut(p *engine.Policy, list int) Slot {
 }
 
 // nextOut returns the VM that follows another in scale-in order.
-func (f *Fleet) nextOut(p *engine.Policy, at Slot) Slot {
+func (f *Fleet) nextOut(p *engine.Policy, at Place) Place {
 	if p.OldestFirst {
 		return f.vms[at].newer
 	}

@@ -25,10 +25,10 @@ type Totals struct {
 func (f *Fleet) Totals() *Totals { return &f.totals }
 
 // Halt stops or deallocates a VM.
-func (f *Fleet) Halt(at Slot, to State) { f.setState(&f.vms[at], to) }
+func (f *Fleet) Halt(at Place, to State) { f.setState(&f.vms[at], to) }
 
 // Protect shields a VM, or takes its shield away.
-func (f *Fleet) Protect(at Slot, protected bool) {
+func (f *Fleet) Protect(at Place, protected bool) {
 	v := &f.vms[at]
 	if v.Active() {
 		f.totals.Pinned[v.list()] += branchless.OneIf(protected) - branchless.OneIf(v.protected)
@@ -37,9 +37,9 @@ func (f *Fleet) Protect(at Slot, protected bool) {
 }
 
 // Promote makes an Extra VM a Member.
-func (f *Fleet) Promote(at Slot) {
+func (f *Fleet) Promote(at Place) {
 	v, t := &f.vms[at], &f.totals
-	v.Kind = NewKind(v.Type(), v.Zone(), v.list(), Member)
+	v.Class = NewClass(v.Type(), v.Zone(), v.list(), Member)
 	t.Members[v.list()]++
 	t.Instances++
 	t.Version++
@@ -48,7 +48,7 @@ func (f *Fleet) Promote(at Slot) {
 
 // setState changes the state of one VM.
 func (f *Fleet) setState(v *VM, to State) {
-	f.tally(v.Kind, v.state, to, 1)
+	f.tally(v.Class, v.state, to, 1)
 	if v.protected {
 		f.totals.Pinned[v.list()] += branchless.OneIf(to&active != 0) - branchless.OneIf(v.Active())
 	}
@@ -61,7 +61,7 @@ func (f *Fleet) setState(v *VM, to State) {
 }
 
 // tally enters in the totals that n VMs have changed state.
-func (f *Fleet) tally(k Kind, from, to State, n int) {
+func (f *Fleet) tally(k Class, from, to State, n int) {
 	step := func(flag State) int { return n * (branchless.OneIf(to&flag != 0) - branchless.OneIf(from&flag != 0)) }
 	t, vmType, changed := &f.totals, &f.types[k.Type()], from^to
 	var news changes.Kind
@@ -87,11 +87,11 @@ func (f *Fleet) tally(k Kind, from, to State, n int) {
 	f.site.Board.Announce(f.set, news)
 }
 
-// A batch is VMs of one kind that went through the same change of state, and
+// A batch is VMs of one class that went through the same change of state, and
 // have yet to be tallied. It lets an operation update the totals once for each
 // zone, and not once for each VM.
 type batch struct {
-	Kind
+	Class
 	from, to State
 	n        int
 }
@@ -99,20 +99,20 @@ type batch struct {
 // batchState is setState for one of many. The totals lag until closeBatches.
 func (f *Fleet) batchState(v *VM, to State) {
 	b := &f.batches[v.list()]
-	if b.Kind == v.Kind && b.from == v.state && b.to == to && !v.protected && !v.repairing {
+	if b.Class == v.Class && b.from == v.state && b.to == to && !v.protected && !v.repairing {
 		b.n++
 		v.state = to
 		f.openBatches |= 1 << (v.list() & 63)
 		return
 	}
 	f.closeBatch(b)
-	b.Kind, b.from, b.to = v.Kind, v.state, to
+	b.Class, b.from, b.to = v.Class, v.state, to
 	f.setState(v, to)
 }
 
 func (f *Fleet) closeBatch(b *batch) {
 	if b.n > 0 {
-		f.tally(b.Kind, b.from, b.to, b.n)
+		f.tally(b.Class, b.from, b.to, b.n)
 		b.n = 0
 	}
 }

@@ -37,41 +37,41 @@ const (
 	Extra
 )
 
-// A Kind packs what decides which totals a VM counts toward.
-type Kind uint32
+// A Class packs what decides which totals a VM counts toward.
+type Class uint32
 
-// NewKind takes an index into the set's types, the zone that the VM stands in,
+// NewClass takes an index into the set's types, the zone that the VM stands in,
 // and its list: that zone again, or the one after the last for a regional VM.
-func NewKind(vmType, zone, list int, role Role) Kind {
-	return Kind(vmType<<16 | int(role)<<14 | zone<<8 | list)
+func NewClass(vmType, zone, list int, role Role) Class {
+	return Class(vmType<<16 | int(role)<<14 | zone<<8 | list)
 }
 
 // Type returns an index into the set's types.
-func (k Kind) Type() int { return int(k >> 16) }
+func (k Class) Type() int { return int(k >> 16) }
 
 // Role returns that of the VM.
-func (k Kind) Role() Role { return Role(k >> 14 & 3) }
+func (k Class) Role() Role { return Role(k >> 14 & 3) }
 
 // Zone returns where the VM stands, even if it is regional.
-func (k Kind) Zone() int { return int(k >> 8 & 63) }
+func (k Class) Zone() int { return int(k >> 8 & 63) }
 
 // Zonal reports whether the VM belongs to its zone.
-func (k Kind) Zonal() bool { return k.list() == k.Zone() }
+func (k Class) Zonal() bool { return k.list() == k.Zone() }
 
-func (k Kind) list() int { return int(uint8(k)) }
+func (k Class) list() int { return int(uint8(k)) }
 
-// A Slot is a VM's place in its set's fleet. Slots are reused; ids are not.
-type Slot int32
+// A Place is where a VM is kept in its set's fleet. Places are reused; ids are not.
+type Place int32
 
-// NoSlot stands for no VM.
-const NoSlot Slot = -1
+// NoPlace stands for no VM.
+const NoPlace Place = -1
 
 // A VM is one virtual machine. Only its Fleet changes it.
 type VM struct {
-	id           int   // rises with creation, and is engine.NoVM in a free slot
+	id           int   // rises with creation, and is engine.NoVM in a free place
 	bootEnd      int32 // a time within the run, or its end
-	older, newer Slot  // in its list; for a free slot, newer is the next free one
-	Kind
+	older, newer Place // in its list; for a free place, newer is the next free one
+	Class
 	state State
 	flags
 }

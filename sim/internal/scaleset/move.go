@@ -13,7 +13,7 @@ import (
 type move struct {
 	// While running, source is a Member and extra is the set's only Extra VM.
 	running       bool
-	source, extra fleet.Slot
+	source, extra fleet.Place
 	started       engine.Seconds
 	// deferred, if set, waits for the running move to end by itself (B7).
 	deferred Deferred
@@ -30,7 +30,7 @@ func (s *Set) Moving() bool { return s.move.running }
 func (s *Set) SinceMove() engine.Seconds { return s.now() - s.move.lastEnd }
 
 // InMove reports whether a VM is either end of a move.
-func (s *Set) InMove(at fleet.Slot) bool {
+func (s *Set) InMove(at fleet.Place) bool {
 	return s.move.running && (at == s.move.source || at == s.move.extra)
 }
 
@@ -42,7 +42,7 @@ func (s *Set) StartMove(route engine.Move) {
 	s.tellMove(route, engine.MoveRunning)
 	m := &s.move
 	m.source = s.Fleet.FirstMovable(&s.settings.Policy, route.From)
-	m.extra, m.started, m.running = s.Fleet.Create(s.kindIn(route.To, fleet.Extra)), s.now(), true
+	m.extra, m.started, m.running = s.Fleet.Create(s.classIn(route.To, fleet.Extra)), s.now(), true
 	// A healthy VM that boots in time ends the move itself, unless an outage strikes first.
 	if extra := s.Fleet.VM(m.extra); extra.Sick() || extra.BootEnd() > m.started+engine.MoveTimeout {
 		s.timeMove()

@@ -98,7 +98,7 @@ func (s *Set) place(view *engine.Fleet, n int) *engine.Placement {
 	return &r.placement
 }
 
-func (s *Set) build(pl *engine.Placement, in fleet.State) []fleet.Slot {
+func (s *Set) build(pl *engine.Placement, in fleet.State) []fleet.Place {
 	return s.Fleet.Build(pl, s.settings.Type, s.settings.Policy.Mode == engine.Regional, in)
 }
 

@@ -39,8 +39,8 @@ type Settings struct {
 	Windows [][]window.Rule
 }
 
-// A Run is what the sets of one run share.
-type Run struct {
+// Shared is what the sets of one run share.
+type Shared struct {
 	fleet.Site
 	Assume *engine.Assumptions
 	Meter  *meter.Meter
@@ -51,7 +51,7 @@ type Run struct {
 }
 
 // Reset starts a run.
-func (r *Run) Reset() {
+func (r *Shared) Reset() {
 	r.Site.Reset()
 	r.placement.Rounds = reuse.Emptied(r.placement.Rounds)
 }
@@ -61,7 +61,7 @@ type Set struct {
 	// Its VMs may be changed through Fleet. Whoever adds or removes any must keep the
 	// target right, and leave those of a move alone.
 	Fleet fleet.Fleet
-	Run   *Run
+	Run   *Shared
 	Index int
 
 	plan     *Plan
@@ -89,7 +89,7 @@ type Set struct {
 const noVersion = -1
 
 // Reset starts a run, with the first fleet in place or asked for (T3).
-func (s *Set) Reset(r *Run, p *Plan, index, zones int, run random.Key) {
+func (s *Set) Reset(r *Shared, p *Plan, index, zones int, run random.Key) {
 	s.Fleet.Reset(&r.Site, index, zones, p.Types, run.With(p.Key).Stream())
 	t, room := s.Fleet.Totals(), reuse.Zeroed(s.view.Room, zones)
 	*s = Set{

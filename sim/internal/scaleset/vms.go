@@ -13,10 +13,10 @@ func (s *Set) placeExistingFleet() {
 	regional := s.Fleet.RegionalList()
 	roomiest := s.settings.Policy.Offered.Highest(s.Survey().Room)
 	if n := s.plan.Existing[regional]; n > 0 {
-		s.Fleet.Attach(fleet.NewKind(s.settings.Type, roomiest, regional, fleet.Member), n)
+		s.Fleet.Attach(fleet.NewClass(s.settings.Type, roomiest, regional, fleet.Member), n)
 	}
 	for zone, n := range s.plan.Existing[:regional] {
-		s.Fleet.Attach(s.kindIn(zone, fleet.Member), n)
+		s.Fleet.Attach(s.classIn(zone, fleet.Member), n)
 	}
 	s.target = s.Count()
 	if s.Run.Log.On() {
@@ -30,9 +30,9 @@ func (s *Set) RequestFirstFleet() {
 	s.Run.Meter.CountFirstFleetFailed(s.target - s.Count())
 }
 
-// kindIn returns the kind of a zonal VM that is created now.
-func (s *Set) kindIn(zone int, role fleet.Role) fleet.Kind {
-	return fleet.NewKind(s.settings.Type, zone, zone, role)
+// classIn returns the class of a zonal VM that is created now.
+func (s *Set) classIn(zone int, role fleet.Role) fleet.Class {
+	return fleet.NewClass(s.settings.Type, zone, zone, role)
 }
 
 // Attach adds n existing VMs in a zone and raises the target, and reports whether Azure allows that.
@@ -40,14 +40,14 @@ func (s *Set) Attach(zone, n int) bool {
 	if !s.settings.Policy.CanAttach(s.Survey(), zone) {
 		return false
 	}
-	s.Fleet.Attach(s.kindIn(zone, fleet.Member), n)
+	s.Fleet.Attach(s.classIn(zone, fleet.Member), n)
 	s.target += n
 	s.Announce(changes.Size)
 	return true
 }
 
 // DeleteVM removes an instance that is in no move, and lowers the target.
-func (s *Set) DeleteVM(at fleet.Slot) {
+func (s *Set) DeleteVM(at fleet.Place) {
 	s.Fleet.Remove(at)
 	s.target = max(0, s.target-1)
 	s.Announce(changes.Size)
@@ -66,13 +66,13 @@ func (s *Set) Delete() int {
 
 // Start boots an inactive VM, and reports whether it could. A deallocated one
 // has to find hardware again, which counts as a request.
-func (s *Set) Start(at fleet.Slot) bool {
+func (s *Set) Start(at fleet.Place) bool {
 	r, v := s.Run, s.Fleet.VM(at)
 	zone := v.Zone()
 	possible := !r.Region.Outage().Has(zone)
 	if v.State() == fleet.Deallocated {
 		outcome := engine.Outcome{Requested: 1}
-		possible = r.Region.Room(zone, s.Fleet.TypeOf(v.Kind).Pools[zone], 0) > 0
+		possible = r.Region.Room(zone, s.Fleet.TypeOf(v.Class).Pools[zone], 0) > 0
 		if !possible {
 			outcome.Failed[engine.Shortage(engine.Only(zone), r.Region.Outage())] = 1
 			r.Meter.NoteConstrained()
@@ -87,18 +87,18 @@ func (s *Set) Start(at fleet.Slot) bool {
 
 // Replace swaps a VM that holds hardware for a new one, and returns that. If
 // there would be no place even with the old one gone, nothing changes (R4).
-func (s *Set) Replace(at fleet.Slot) fleet.Slot {
-	view := s.surveyWithout(s.Fleet.VM(at).Kind)
+func (s *Set) Replace(at fleet.Place) fleet.Place {
+	view := s.surveyWithout(s.Fleet.VM(at).Class)
 	pl := s.place(&view, 1)
 	if pl.Placed == 0 {
-		return fleet.NoSlot
+		return fleet.NoPlace
 	}
 	s.Fleet.Remove(at)
 	return s.build(pl, fleet.Booting)[0]
 }
 
 // surveyWithout returns the counts, room and quota that there would be without one VM.
-func (s *Set) surveyWithout(k fleet.Kind) engine.Fleet {
+func (s *Set) surveyWithout(k fleet.Class) engine.Fleet {
 	view, r, old, zone := *s.Survey(), s.Run.Region, s.Fleet.TypeOf(k), k.Zone()
 	copy(s.trial, view.Count)
 	view.Count = s.trial

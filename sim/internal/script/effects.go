@@ -16,7 +16,7 @@ type occurrence struct{ failure, zone int }
 type effect struct {
 	start  func(s *Script, o occurrence, end engine.Seconds) int
 	end    func(s *Script, o occurrence) int
-	strike func(set *scaleset.Set, ready fleet.Slot)
+	strike func(set *scaleset.Set, ready fleet.Place)
 }
 
 // effects has one for each of scenarios.FailureKinds.
@@ -24,7 +24,7 @@ var effects = map[scenarios.FailureKind]*effect{
 	scenarios.ZoneOutage: {start: startOutage, end: endOutage},
 	scenarios.Stockout:   {start: startStockout, end: endStockout},
 	scenarios.BadImage:   {start: startBadImage, end: endBadImage},
-	scenarios.VMFailure:  {strike: func(set *scaleset.Set, ready fleet.Slot) { set.Fleet.Sicken(ready) }},
+	scenarios.VMFailure:  {strike: func(set *scaleset.Set, ready fleet.Place) { set.Fleet.Sicken(ready) }},
 }
 
 func startOutage(s *Script, o occurrence, end engine.Seconds) (lost int) {

@@ -58,11 +58,11 @@ func (s *Script) PlayEvent(i int) {
 // A vmVerb acts on each of some VMs that it fits. Only start can fail.
 type vmVerb struct {
 	fits func(*fleet.VM) bool
-	act  func(*scaleset.Set, fleet.Slot) (worked bool)
+	act  func(*scaleset.Set, fleet.Place) (worked bool)
 }
 
-func always(act func(*scaleset.Set, fleet.Slot)) func(*scaleset.Set, fleet.Slot) bool {
-	return func(s *scaleset.Set, at fleet.Slot) bool {
+func always(act func(*scaleset.Set, fleet.Place)) func(*scaleset.Set, fleet.Place) bool {
+	return func(s *scaleset.Set, at fleet.Place) bool {
 		act(s, at)
 		return true
 	}
@@ -70,12 +70,12 @@ func always(act func(*scaleset.Set, fleet.Slot)) func(*scaleset.Set, fleet.Slot)
 
 var vmVerbs = map[scenarios.Verb]vmVerb{
 	scenarios.Delete:     {func(*fleet.VM) bool { return true }, always((*scaleset.Set).DeleteVM)},
-	scenarios.Stop:       {(*fleet.VM).Active, always(func(s *scaleset.Set, at fleet.Slot) { s.Fleet.Halt(at, fleet.Stopped) })},
-	scenarios.Deallocate: {(*fleet.VM).Active, always(func(s *scaleset.Set, at fleet.Slot) { s.Fleet.Halt(at, fleet.Deallocated) })},
+	scenarios.Stop:       {(*fleet.VM).Active, always(func(s *scaleset.Set, at fleet.Place) { s.Fleet.Halt(at, fleet.Stopped) })},
+	scenarios.Deallocate: {(*fleet.VM).Active, always(func(s *scaleset.Set, at fleet.Place) { s.Fleet.Halt(at, fleet.Deallocated) })},
 	scenarios.Start:      {func(v *fleet.VM) bool { return !v.Active() }, (*scaleset.Set).Start},
-	scenarios.Fail:       {func(v *fleet.VM) bool { return v.State() == fleet.Ready }, always(func(s *scaleset.Set, at fleet.Slot) { s.Fleet.Sicken(at) })},
-	scenarios.Protect:    {func(v *fleet.VM) bool { return !v.Protected() }, always(func(s *scaleset.Set, at fleet.Slot) { s.Fleet.Protect(at, true) })},
-	scenarios.Unprotect:  {(*fleet.VM).Protected, always(func(s *scaleset.Set, at fleet.Slot) { s.Fleet.Protect(at, false) })},
+	scenarios.Fail:       {func(v *fleet.VM) bool { return v.State() == fleet.Ready }, always(func(s *scaleset.Set, at fleet.Place) { s.Fleet.Sicken(at) })},
+	scenarios.Protect:    {func(v *fleet.VM) bool { return !v.Protected() }, always(func(s *scaleset.Set, at fleet.Place) { s.Fleet.Protect(at, true) })},
+	scenarios.Unprotect:  {(*fleet.VM).Protected, always(func(s *scaleset.Set, at fleet.Place) { s.Fleet.Protect(at, false) })},
 }
 
 // actOnVMs applies an event's verb to the oldest VMs that it fits, or to a draw of them, and notes how that went.

@@ -23,28 +23,28 @@ func (s *Script) BootsUnhealthy() (unhealthy bool) {
 	return unhealthy
 }
 
-// A hazard makes the VMs in a block of slots fail at random. It strikes a slot
+// A hazard makes the VMs in a block of places fail at random. It strikes a place
 // whatever is in it, and only a ready VM suffers, so each fails at the rate
 // 1/mtbf. The strikes do not depend on the fleet, so variants share them.
 type hazard struct {
 	random.Poisson
-	set, failure int
-	first, slots int
+	set, failure  int
+	first, places int
 }
 
-func (h *hazard) aim() fleet.Slot { return fleet.Slot(h.first + h.Below(h.slots)) }
+func (h *hazard) aim() fleet.Place { return fleet.Place(h.first + h.Below(h.places)) }
 
-// Expose implements [fleet.Failures]. Blocks grow with the fleet, so that a
+// AddHazards implements [fleet.Failures]. Blocks grow with the fleet, so that a
 // large one needs few timers and few strikes miss.
-func (s *Script) Expose(set, first int) (slots int) {
-	slots = max(32, first/4)
+func (s *Script) AddHazards(set, first int) (places int) {
+	places = max(32, first/4)
 	for i := range s.plan.failures {
 		f := &s.plan.failures[i]
 		if !f.PerVM {
 			continue
 		}
 		stream := s.runKey.With(f.key.With(s.sets[set].Plan().Key).With(random.Key(first))).Stream()
-		s.hazards = append(s.hazards, hazard{random.Poisson{Stream: stream, Mean: float64(f.MTBF) / float64(slots)}, set, i, first, slots})
+		s.hazards = append(s.hazards, hazard{random.Poisson{Stream: stream, Mean: float64(f.MTBF) / float64(places)}, set, i, first, places})
 		h := &s.hazards[len(s.hazards)-1]
 		at := h.Next()
 		for ; at < s.run.Clock.Now(); at = h.Next() {
@@ -52,7 +52,7 @@ func (s *Script) Expose(set, first int) (slots int) {
 		}
 		s.run.Clock.Schedule(at, clock.VMFails, len(s.hazards)-1)
 	}
-	return slots
+	return places
 }
 
 // Strike does what a clock.VMFails timer stands for.

@@ -76,7 +76,7 @@ func NewPlan(v *scenarios.Variant) *Plan {
 // A Script plays a Plan in one run.
 type Script struct {
 	plan *Plan
-	run  *scaleset.Run
+	run  *scaleset.Shared
 	sets []scaleset.Set
 	// timeline is nil unless the run is being told.
 	timeline *story.Timeline
@@ -90,7 +90,7 @@ type Script struct {
 }
 
 // Reset starts a run, and sets the first timers. The sets need not have been reset yet.
-func (s *Script) Reset(p *Plan, run *scaleset.Run, sets []scaleset.Set, timeline *story.Timeline, seed int64, number int) {
+func (s *Script) Reset(p *Plan, run *scaleset.Shared, sets []scaleset.Set, timeline *story.Timeline, seed int64, number int) {
 	*s = Script{
 		plan: p, run: run, sets: sets, timeline: timeline, runKey: random.RunKey(seed, number),
 		failures: reuse.Resized(s.failures, len(p.failures)), events: reuse.Resized(s.events, len(p.events)), hazards: reuse.Emptied(s.hazards),
