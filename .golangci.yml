@@ -22,7 +22,7 @@ linters:
             - { pkg: github.com/zonesim/zonesim/sim, desc: scenarios does not simulate }
             - { pkg: github.com/zonesim/zonesim/report, desc: scenarios does not simulate }
         toml:
-          files: ["**/scenarios/internal/{prose,problem,spelling,units,tree,form,trace}/*.go", "!$test"]
+          files: ["**/scenarios/internal/{prose,problem,spelling,units,tree,form,trace,arm}/*.go", "!$test"]
           deny:
             - { pkg: github.com/zonesim/zonesim/scenarios/internal/model, desc: this layer knows nothing of scenarios }
             - { pkg: github.com/zonesim/zonesim/scenarios/internal/keys, desc: this layer knows nothing of scenarios }

@@ -21,39 +21,27 @@ const csvMark = "scenario,variant,run,allocation_success,"
 func CSV(w io.Writer, results *study.Results) error { return writeCSV(w, shareable(results)) }
 
 func writeCSV(w io.Writer, results *study.Results) error {
-	header := []string{"scenario", "variant", "run"}
-	firstColumn := len(header)
-	for name := range store.ColumnsOf(&study.Variant{}) {
-		header = append(header, name)
-	}
-	firstKey := len(header)
-	for _, s := range results.Scenarios {
-		for _, axis := range s.Sweep {
-			if !slices.Contains(header[firstKey:], inert(axis.Key)) {
-				header = append(header, inert(axis.Key))
-			}
-		}
-	}
-	if slices.ContainsFunc(results.Scenarios, func(s *study.Scenario) bool { return len(s.Warnings) > 0 }) {
-		header = append(header, "warnings")
-	}
+	header, positions := csvHeader(results)
 	out := csv.NewWriter(w)
 	if err := out.Write(header); err != nil {
 		return err
 	}
 	for _, s := range results.Scenarios {
-		warnings := inert(strings.Join(s.Warnings, "; "))
+		warnings := inert(strings.Join(slices.Concat(s.Warnings, s.Caveats), "; "))
 		for _, v := range s.Variants {
-			row := make([]string, len(header))
-			row[0], row[1], row[firstKey-1] = inert(s.Name), inert(v.Name), "1"
+			row, columns := make([]string, len(header)), make([][]float64, len(header))
+			row[0], row[1], row[positions["weight"]] = inert(s.Name), inert(v.Name), "1"
 			for a, i := range s.Coordinates(v) {
-				row[firstKey+slices.Index(header[firstKey:], inert(s.Sweep[a].Key))] = inertUnlessNumber(s.Sweep[a].Labels[i])
+				row[positions[sweptMark+s.Sweep[a].Key]] = inertUnlessNumber(s.Sweep[a].Labels[i])
+			}
+			for name, column := range store.ColumnsOf(v) {
+				columns[positions[name]] = *column
 			}
 			for run := range s.Runs {
 				row[2] = strconv.Itoa(run + 1)
-				fillRun(row[firstColumn:], v, run)
-				if len(s.Warnings) > 0 {
-					row[len(row)-1], warnings = warnings, ""
+				fillRun(row, columns, run)
+				if last, warned := positions["warnings"]; warned {
+					row[last], warnings = warnings, ""
 				}
 				if err := out.Write(row); err != nil {
 					return err
@@ -65,17 +53,48 @@ func writeCSV(w io.Writer, results *study.Results) error {
 	return out.Error()
 }
 
-// fillRun leaves alone the cells of columns that v lacks.
-func fillRun(cells []string, v *study.Variant, run int) {
-	for _, column := range store.ColumnsOf(v) {
-		switch {
-		case *column == nil:
-		case math.IsNaN((*column)[run]):
-			cells[0] = ""
-		default:
-			cells[0] = strconv.FormatFloat((*column)[run], 'f', -1, 64)
+// sweptMark tells the column of a swept key from that of a metric with the same name.
+const sweptMark = "\x00"
+
+// csvHeader returns the headings, and the position of each column by its name.
+func csvHeader(results *study.Results) (header []string, positions map[string]int) {
+	positions = map[string]int{}
+	add := func(name string) {
+		if _, known := positions[name]; !known {
+			positions[name], header = len(header), append(header, inert(strings.TrimPrefix(name, sweptMark)))
 		}
-		cells = cells[1:]
+	}
+	for _, name := range []string{"scenario", "variant", "run"} {
+		add(name)
+	}
+	for _, s := range results.Scenarios {
+		for _, v := range s.Variants {
+			for name := range store.ColumnsOf(v) {
+				add(name)
+			}
+		}
+	}
+	for _, s := range results.Scenarios {
+		for _, axis := range s.Sweep {
+			add(sweptMark + axis.Key)
+		}
+	}
+	if slices.ContainsFunc(results.Scenarios, func(s *study.Scenario) bool { return len(s.Warnings)+len(s.Caveats) > 0 }) {
+		add("warnings")
+	}
+	return header, positions
+}
+
+// fillRun leaves alone the cells that have no column.
+func fillRun(cells []string, columns [][]float64, run int) {
+	for i, column := range columns {
+		switch {
+		case column == nil:
+		case math.IsNaN(column[run]):
+			cells[i] = ""
+		default:
+			cells[i] = strconv.FormatFloat(column[run], 'f', -1, 64)
+		}
 	}
 }
 

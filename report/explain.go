@@ -3,6 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -54,23 +57,45 @@ func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error 
 	}
 	t.WriteString("\n")
 	t.Paragraph("", "In this run: "+strings.Join(figures, ", ")+".", color.Bold)
+	if services := servicesIn(e); len(services) > 1 {
+		for _, name := range slices.Sorted(maps.Keys(services)) {
+			served, hours := services[name][metric.DemandServed.String()], services[name][metric.HoursOverloaded.String()]
+			t.Paragraph("  ", fmt.Sprintf("%s: demand served %s, overloaded for %s.", name, phrase.Figure(metric.DemandServed, served), phrase.Figure(metric.HoursOverloaded, hours)))
+		}
+	}
 	return t.Flush(w)
 }
 
 // ExplainJSON writes the same log for scripts.
 func ExplainJSON(w io.Writer, e *study.Explanation) error {
 	return writeJSON(w, struct {
-		Format   int                `json:"format"`
-		Scenario string             `json:"scenario"`
-		Variant  string             `json:"variant"`
-		Seed     int64              `json:"seed"`
-		Run      int                `json:"run"`
-		Weight   float64            `json:"weight"`
-		Warnings []string           `json:"warnings"`
-		Zones    []string           `json:"zones"`
-		Log      []narrate.LogLine  `json:"log"`
-		Metrics  map[string]float64 `json:"metrics"`
-	}{listingFormat, e.Scenario, e.Variant.Name, e.Seed, e.Run, e.Result.Weight, e.Warnings, e.Variant.ZoneNames(e.Variant.AllZones()), narrate.LogOf(e), measuredIn(e)})
+		Format   int                           `json:"format"`
+		Scenario string                        `json:"scenario"`
+		Variant  string                        `json:"variant"`
+		Seed     int64                         `json:"seed"`
+		Run      int                           `json:"run"`
+		Weight   float64                       `json:"weight"`
+		Warnings []string                      `json:"warnings"`
+		Zones    []string                      `json:"zones"`
+		Log      []narrate.LogLine             `json:"log"`
+		Metrics  map[string]float64            `json:"metrics"`
+		Services map[string]map[string]float64 `json:"services,omitempty"`
+	}{listingFormat, e.Scenario, e.Variant.Name, e.Seed, e.Run, e.Result.Weight, e.Warnings, e.Variant.ZoneNames(e.Variant.AllZones()), narrate.LogOf(e), measuredIn(e), servicesIn(e)})
+}
+
+func servicesIn(e *study.Explanation) map[string]map[string]float64 {
+	services := map[string]map[string]float64{}
+	for i, values := range e.Result.Services {
+		if math.IsNaN(values[0]) {
+			continue
+		}
+		own := map[string]float64{}
+		for k, id := range metric.OfDemand {
+			own[id.String()] = values[k]
+		}
+		services[e.Variant.Services[i].Name] = own
+	}
+	return services
 }
 
 func measuredIn(e *study.Explanation) map[string]float64 {

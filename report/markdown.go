@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zonesim/zonesim/report/internal/outline"
@@ -41,7 +42,7 @@ func writeMarkdown(w io.Writer, results *study.Results) error {
 		for _, f := range s.Findings {
 			m.WriteString(strings.TrimSpace("- "+escape(f.Text)+" "+code(f.Command)) + "\n")
 		}
-		for _, sentence := range s.Checked {
+		for _, sentence := range slices.Concat(s.Checked, s.Caveats) {
 			m.WriteString("- " + escape(sentence) + "\n")
 		}
 		fmt.Fprintf(&m.Builder, "\nMade by zonesim %s with %s\n", escape(o.Version), code(s.Command))

@@ -135,7 +135,11 @@ func checkKept(t *testing.T, path string, before, after any) {
 	case map[string]any:
 		members, _ := after.(map[string]any)
 		for key, value := range before {
-			checkKept(t, path+"."+key, value, members[key])
+			kept := members[key]
+			if services, _ := members["services"].([]any); kept == nil && len(services) == 1 {
+				kept = services[0].(map[string]any)[key] // a timeline's demand is that of its only service
+			}
+			checkKept(t, path+"."+key, value, kept)
 		}
 	case []any:
 		items, _ := after.([]any)

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -49,7 +50,7 @@ func writeSection(t *terminal.Writer, s *outline.Section) {
 			t.Command(f.Command)
 		}
 	}
-	for _, sentence := range s.Checked {
+	for _, sentence := range slices.Concat(s.Checked, s.Caveats) {
 		t.Paragraph("- ", sentence)
 	}
 	t.WriteString("\n")

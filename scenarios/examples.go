@@ -13,12 +13,13 @@ import (
 const (
 	// ExamplePrefix marks the name of a built-in scenario.
 	ExamplePrefix = "example:"
+	presetPrefix  = "preset:"
 	// DefaultExample is the scenario that runs when none is named.
 	DefaultExample = "shortage"
 )
 
-//go:embed examples/*.toml
-var exampleFiles embed.FS
+//go:embed examples/*.toml presets/*.toml
+var builtInFiles embed.FS
 
 // An Example is a built-in scenario.
 type Example struct {
@@ -39,18 +40,36 @@ func Examples() ([]Example, error) {
 	return all, nil
 }
 
-// ExampleText returns the TOML of a built-in scenario.
+// ExampleText returns the TOML of a built-in scenario, or of preset:NAME.
 func ExampleText(name string) ([]byte, error) {
-	text, err := exampleFiles.ReadFile("examples/" + name + ".toml")
+	if !isBuiltIn(name) {
+		name = ExamplePrefix + name
+	}
+	return builtIn(name)
+}
+
+// ExampleNames lists the names of the built-in scenarios.
+func ExampleNames() []string { return namesIn("examples") }
+
+func isBuiltIn(name string) bool {
+	return strings.HasPrefix(name, ExamplePrefix) || strings.HasPrefix(name, presetPrefix)
+}
+
+// builtIn returns the text of example:NAME or preset:NAME, or nil for any other kind of name.
+func builtIn(name string) ([]byte, error) {
+	if !isBuiltIn(name) {
+		return nil, nil
+	}
+	kind, own, _ := strings.Cut(name, ":")
+	text, err := builtInFiles.ReadFile(kind + "s/" + own + ".toml")
 	if err != nil {
-		return nil, Problems{{File: ExamplePrefix + name, Message: fmt.Sprintf("there is no example %q", name), Help: spelling.OneOf(name, ExampleNames())}}
+		return nil, Problems{{File: name, Message: fmt.Sprintf("there is no %s %q", kind, own), Help: spelling.OneOf(own, namesIn(kind+"s"))}}
 	}
 	return text, nil
 }
 
-// ExampleNames lists the names of the built-in scenarios.
-func ExampleNames() (names []string) {
-	files, _ := fs.Glob(exampleFiles, "examples/*.toml") // only a malformed pattern fails
+func namesIn(folder string) (names []string) {
+	files, _ := fs.Glob(builtInFiles, folder+"/*.toml") // only a malformed pattern fails
 	for _, file := range files {
 		names = append(names, strings.TrimSuffix(path.Base(file), ".toml"))
 	}

@@ -40,7 +40,9 @@ func (r planner) lay(root *tree.Node) (l expansion) {
 			continue
 		}
 		change := tree.Single(key, tree.FlagValue(value.Label(), value.At))
-		if first, _, _ := strings.Cut(key, "."); slices.Contains(keys.SharedKeys, first) {
+		if first, _, _ := strings.Cut(key, "."); first == "include" {
+			r.Fail(value, "use --include FILE", "include cannot be set")
+		} else if slices.Contains(keys.SharedKeys, first) {
 			root = r.Merge(root, change, keys.DocumentShape, "")
 		} else {
 			l.flags, pinned = append(l.flags, change), append(pinned, key)
@@ -91,7 +93,7 @@ func (l *loader) expand(root *tree.Node) (*Scenario, error) {
 	r := planner{l.shared.NewReader(), l.options, l.shared}
 	l.expansion = r.lay(root)
 	plan := &l.expansion
-	s := &Scenario{Options: l.options, loader: l}
+	s := &Scenario{Options: l.options, Caveats: l.caveats, Presets: l.presets, loader: l}
 	count := len(plan.variants)
 	for _, a := range plan.axes {
 		s.Sweep = append(s.Sweep, r.describeAxis(a))

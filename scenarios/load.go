@@ -1,21 +1,15 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/zonesim/zonesim/scenarios/internal/spelling"
-	"github.com/zonesim/zonesim/scenarios/internal/trace"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
@@ -27,6 +21,8 @@ type Options struct {
 	// Runs, unless 0, and Seed, unless nil, replace the scenario's own.
 	Runs int    `json:"runs,omitempty"`
 	Seed *int64 `json:"seed,omitempty"`
+	// Include names files, or presets, to merge on top of the scenario.
+	Include []string `json:"include,omitempty"`
 	// Set holds overrides as KEY=VALUE, and Sweep holds axes as KEY=A,B,C.
 	Set   []string `json:"set,omitempty"`
 	Sweep []string `json:"sweep,omitempty"`
@@ -36,25 +32,17 @@ type Options struct {
 	Compare bool `json:"compare,omitempty"`
 }
 
-// A Source is a scenario's file and the traces that it names, so that it can
-// be loaded again where those files are not.
-type Source struct {
-	Path string
-	Text []byte
-	// Traces holds files by the path that the scenario gives. Those that are
-	// missing are read from the folder of Path.
-	Traces map[string][]byte
-}
-
-// Load reads the scenario in a file, or the built-in one called example:NAME.
-// If the scenario is at fault, the error is a [Problems].
+// Load reads the scenario in a file, or the built-in one called example:NAME. It
+// imports a file of Azure's JSON. If the scenario is at fault, the error is a [Problems].
 func Load(name string, options Options) (*Scenario, error) {
-	var text []byte
-	var err error
-	if example, ok := strings.CutPrefix(name, ExamplePrefix); ok {
-		text, err = ExampleText(example)
-	} else if text, err = ReadAtMost(name, maxBytes); err != nil {
-		err = Problems{{File: name, Message: err.Error(), Help: openHelp(name, err)}}
+	if isExport(name) {
+		return loadExports([]string{name}, options)
+	}
+	text, err := builtIn(name)
+	if text == nil && err == nil {
+		if text, err = ReadAtMost(name, maxBytes); err != nil {
+			err = Problems{{File: name, Message: err.Error(), Help: openHelp(name, err)}}
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -72,115 +60,63 @@ func openHelp(name string, err error) string {
 	return "give a file, a folder of them, or example:NAME; zonesim examples lists the names"
 }
 
-// LoadAll reads files, folders of .toml files and examples, or with no names
-// the default example. It reports the problems of all of them at once.
-func LoadAll(names []string, options Options) ([]*Scenario, error) {
+// LoadAll reads files, folders of them and examples, or with no names the default
+// example. All of Azure's JSON makes one scenario. It reports every problem at once.
+func LoadAll(names []string, options Options) (all []*Scenario, err error) {
 	if len(names) == 0 {
 		names = []string{ExamplePrefix + DefaultExample}
 	}
-	var all []*Scenario
 	var problems Problems
+	var exports []string
+	keep := func(s *Scenario, failure error) {
+		found, isBadInput := errors.AsType[Problems](failure)
+		all, problems = append(all, s), append(problems, found...)
+		if !isBadInput {
+			err = cmp.Or(err, failure)
+		}
+	}
 	for _, name := range names {
 		files := filesIn(name)
 		if len(files) == 0 {
-			problems = append(problems, Problem{File: name, Message: "the folder has no .toml file", Help: "zonesim examples NAME prints a scenario to start from"})
+			problems = append(problems, Problem{File: name, Message: "the folder has no .toml or .json file", Help: "zonesim examples NAME prints a scenario to start from"})
 		}
 		for _, file := range files {
-			s, err := Load(file, options)
-			if found, ok := errors.AsType[Problems](err); ok {
-				problems = append(problems, found...)
-			} else if err != nil {
-				return nil, err
+			if isExport(file) {
+				exports = append(exports, file)
+			} else {
+				keep(Load(file, options))
 			}
-			all = append(all, s)
 		}
 	}
-	if problems != nil {
-		return nil, problems
+	if exports != nil {
+		keep(loadExports(exports, options))
+	}
+	if err == nil && problems != nil {
+		err = problems
+	}
+	if err != nil {
+		return nil, err
 	}
 	return all, nil
 }
 
-// filesIn returns the scenarios in a folder, or just name if it is none.
+// filesIn returns the scenarios in a folder, or if it has none its JSON, or just name if it is no folder.
 func filesIn(name string) (files []string) {
 	entries, err := os.ReadDir(name)
 	if err != nil {
 		return []string{name}
 	}
-	for _, e := range entries {
-		if strings.EqualFold(filepath.Ext(e.Name()), ".toml") && !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
-			files = append(files, filepath.Join(name, e.Name()))
+	for _, extension := range []string{".toml", ".json"} {
+		for _, e := range entries {
+			if strings.EqualFold(filepath.Ext(e.Name()), extension) && !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
+				files = append(files, filepath.Join(name, e.Name()))
+			}
+		}
+		if files != nil {
+			break
 		}
 	}
 	return files
-}
-
-// Load reads the scenario in s.
-func (s Source) Load(options Options) (*Scenario, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), s.Text)
-	if err != nil {
-		return nil, fmt.Errorf("decoding %s: %w", s.Path, err)
-	}
-	traces := map[string][]byte{}
-	maps.Copy(traces, s.Traces)
-	l := newLoader(&Source{s.Path, text, traces}, string(text), options)
-	root, err := l.parse()
-	if err != nil {
-		return nil, err
-	}
-	return l.expand(root)
-}
-
-// title is the name of a scenario that gives itself none.
-func (s *Source) title() string {
-	base := filepath.Base(strings.TrimPrefix(s.Path, ExamplePrefix))
-	return strings.TrimSuffix(base, filepath.Ext(base))
-}
-
-func (s *Source) readTrace(path string) ([]byte, error) {
-	if data, ok := s.Traces[path]; ok {
-		return data, nil
-	}
-	file := filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(filepath.Dir(s.Path), file)
-	}
-	data, err := ReadAtMost(file, trace.MaxBytes)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	total := len(data)
-	for _, other := range s.Traces {
-		total += len(other)
-	}
-	if total > trace.MaxBytes {
-		return nil, fmt.Errorf("%s: together the traces are larger than the limit of %d MB", file, int(trace.MaxBytes/1e6))
-	}
-	s.Traces[path] = data
-	return data, nil
-}
-
-// ReadAtMost reads a file, but refuses one past limit without reading it. Its
-// errors leave the path to the caller.
-func ReadAtMost(path string, limit int64) (data []byte, err error) {
-	defer func() {
-		if failed, ok := errors.AsType[*fs.PathError](err); ok {
-			err = failed.Err
-		}
-	}()
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	tooLarge := fmt.Errorf("the file is larger than the limit of %d MB", limit/1e6)
-	if info, err := f.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge
-	}
-	if data, err = io.ReadAll(io.LimitReader(f, limit+1)); int64(len(data)) > limit {
-		return nil, tooLarge
-	}
-	return data, err
 }
 
 // WithoutComments returns options that mean the same, without any comment in the value of a flag.
@@ -207,6 +143,10 @@ type Scenario struct {
 	Sweep    []Axis
 	// Changes says what Options.Compare did to the scenario.
 	Changes []string
+	// Caveats lists the settings that import dropped or approximated.
+	Caveats []string
+	// Presets names those that are included.
+	Presets []string
 	// Warnings lists what is legal but surely unmeant.
 	Warnings Problems
 	// HadExpectations is set if any were written, even if no variant has kept them.

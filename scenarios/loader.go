@@ -9,6 +9,7 @@ import (
 
 	"github.com/zonesim/zonesim/scenarios/internal/form"
 	"github.com/zonesim/zonesim/scenarios/internal/keys"
+	"github.com/zonesim/zonesim/scenarios/internal/trace"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
@@ -16,7 +17,9 @@ import (
 type loader struct {
 	source  *Source
 	options Options
-	locator tree.Locator
+	// locators has one for each file, by its name among the source's, which is empty for the scenario itself.
+	locators         map[string]*tree.Locator
+	caveats, presets []string
 
 	shared    *keys.Shared
 	expansion expansion
@@ -32,8 +35,9 @@ type sighting struct {
 	first, last string
 }
 
-func newLoader(source *Source, text string, options Options) *loader {
-	return &loader{source: source, options: options, locator: tree.Locator{Text: text}, shared: keys.NewShared(source.readTrace), sightings: map[Problem]*sighting{}}
+func newLoader(source *Source, options Options) *loader {
+	readTrace := func(name string) ([]byte, error) { return source.read(name, trace.MaxBytes) }
+	return &loader{source: source, options: options, locators: map[string]*tree.Locator{}, shared: keys.NewShared(readTrace), sightings: map[Problem]*sighting{}}
 }
 
 // collect takes over what a reader found in a variant.
@@ -42,7 +46,7 @@ func (l *loader) collect(r *form.Reader, variant string) {
 	for _, f := range r.Findings[:min(len(r.Findings), most)] {
 		p := Problem{File: l.source.Path, Flag: f.At.Flag}
 		if f.At.Flag == "" {
-			p = l.problemAt(l.locator.Find(f.At.Path()))
+			p = l.problemAt(f.At.File, l.locators[f.At.File].Find(f.At.Path()))
 		}
 		p.Message, p.Help, p.Warning = f.Message, f.Help, f.Warning
 		t := l.sightings[p]
@@ -56,9 +60,15 @@ func (l *loader) collect(r *form.Reader, variant string) {
 	}
 }
 
-func (l *loader) problemAt(offset int) Problem {
+func (l *loader) problemAt(file string, offset int) Problem {
 	p := Problem{File: l.source.Path}
-	p.Line, p.Column, p.Source = l.locator.Position(offset)
+	if file != "" {
+		p.File = l.source.Locate(file)
+	}
+	// The lines of what was imported on the way are in no file.
+	if !isExport(p.File) {
+		p.Line, p.Column, p.Source = l.locators[file].Position(offset)
+	}
 	return p
 }
 
@@ -71,20 +81,25 @@ func (l *loader) problems(variants int) Problems {
 		}
 		all = append(all, t.Problem)
 	}
-	slices.SortStableFunc(all, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	slices.SortStableFunc(all, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column) })
 	return all
 }
 
-// parse decodes the scenario's text.
-func (l *loader) parse() (*tree.Node, error) {
-	if tree.TooDeep(l.locator.Text) {
-		return nil, Problems{{File: l.source.Path, Message: "keys or brackets are nested deeper than the limit of 32", Help: "is this a scenario file?"}}
+// parse decodes one of the scenario's files.
+func (l *loader) parse(file, text string) (*tree.Node, Problems) {
+	l.locators[file] = &tree.Locator{Text: text}
+	if tree.TooDeep(text) {
+		return nil, Problems{{File: l.problemAt(file, 0).File, Message: "keys or brackets are nested deeper than the limit of 32", Help: "is this a scenario file?"}}
 	}
-	root, err := tree.Decode(l.locator.Text, &tree.Origin{})
-	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		p := l.problemAt(syntax.Position.Start)
-		p.Message, p.Help = syntax.Message, tree.SyntaxHelp(l.locator.Text, p.Source, syntax.Message)
-		return nil, Problems{p}
+	root, err := tree.Decode(text, &tree.Origin{File: file})
+	if err == nil {
+		return root, nil
 	}
-	return root, err
+	syntax, isSyntax := errors.AsType[toml.ParseError](err)
+	if !isSyntax {
+		syntax.Message = err.Error()
+	}
+	p := l.problemAt(file, syntax.Position.Start)
+	p.Message, p.Help = syntax.Message, tree.SyntaxHelp(text, p.Source, syntax.Message)
+	return nil, Problems{p}
 }

@@ -16,6 +16,7 @@ import (
 type (
 	Variant       = model.Variant
 	Signal        = model.Signal
+	Service       = model.Service
 	Point         = model.Point
 	Set           = model.Set
 	Config        = model.Config
@@ -59,6 +60,12 @@ const (
 	AnyZone     = model.AnyZone
 	FullestZone = model.FullestZone
 	NoFailure   = model.NoFailure
+)
+
+// The service that [demand] describes, and the lack of one.
+const (
+	DefaultService = model.DefaultService
+	NoService      = model.NoService
 )
 
 // The laws of random times.

@@ -20,7 +20,7 @@ func (s *Scenario) enoughRuns() int {
 			runs = max(runs, RoundRuns(min(e.RunsToPass(v), mostChosenRuns)))
 		}
 	}
-	return min(runs, MaxRuns/len(s.Variants))
+	return min(runs, s.mostRuns(len(s.Variants)))
 }
 
 // RoundRuns rounds a number of runs up to two digits, or gives 0 if it is past the limit.
@@ -32,10 +32,19 @@ func RoundRuns(runs float64) int {
 	return int(math.Ceil(runs/unit-1e-6) * unit)
 }
 
+// mostRuns returns how many fit in memory for each of so many variants. Six services take as much as a variant.
+func (s *Scenario) mostRuns(variants int) int {
+	services := 0
+	for _, v := range s.Variants {
+		services = max(services, len(v.Services))
+	}
+	return MaxRuns / variants / (1 + services/6)
+}
+
 // CheckSize refuses a study of s, with so many variants, that is past MaxRuns.
 func (s *Scenario) CheckSize(variants int) error {
-	if s.Runs < 1 || s.Runs > MaxRuns/variants {
-		return Problems{{File: s.Source.Path, Help: fmt.Sprintf("use --runs from 1 to %d", MaxRuns/variants),
+	if most := s.mostRuns(variants); s.Runs < 1 || s.Runs > most {
+		return Problems{{File: s.Source.Path, Help: fmt.Sprintf("use --runs from 1 to %d", most),
 			Message: fmt.Sprintf("%d runs of %d variants are outside the limit of 1 to 3 million runs in all", s.Runs, variants)}}
 	}
 	return nil

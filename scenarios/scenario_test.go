@@ -98,13 +98,13 @@ func TestADateWithoutAnOffsetIsInTheTimeZone(t *testing.T) {
 func TestOverridesMergeTablesAndReplaceTheRest(t *testing.T) {
 	same(t, 0.1, with(t, "zone.1.capacity.level=9").Zones[0].Pools[0].Capacity.Noise)
 	same(t, []model.Point{{At: 0, Value: 40}}, with(t, "zone.2.capacity.noise=5%").Zones[1].Pools[0].Capacity.Points)
-	same(t, []model.Point{{At: 60, Value: 7}}, with(t, "demand.steps={1m=7}").Demand.Points)
+	same(t, []model.Point{{At: 60, Value: 7}}, with(t, "demand.steps={1m=7}").Services[0].Demand.Points)
 	same(t, []int{0, 0, 5, 0}, with(t, "instances={3=5}").Sets[0].Existing)
 	same(t, model.RandomTime{Law: model.Exponential, A: 60}, with(t, "boot.mean=1m").Sets[0].Configs[0].Boot)
 }
 
 func TestASignalsNewBaseDropsItsOldOne(t *testing.T) {
-	demand := with(t, "demand.level=7").Demand
+	demand := with(t, "demand.level=7").Services[0].Demand
 	same(t, []any{[]model.Point{{At: 0, Value: 7}}, 0.5}, []any{demand.Points, demand.Weekend})
 }
 
@@ -247,7 +247,7 @@ func count(n int) string {
 }
 
 func TestTracesSetTheStartAndMustCoverTheRun(t *testing.T) {
-	source := Source{Text: []byte(base), Traces: map[string][]byte{
+	source := Source{Text: []byte(base), Files: map[string][]byte{
 		"a": []byte("2024-03-01,1\n2024-03-02,1\n2024-03-03,1"), "b": []byte("2024-03-02,1\n2024-03-03,1"),
 	}}
 	set := []string{"demand.trace=a", "zone.2.capacity.trace=b", "duration=2d"}
@@ -316,4 +316,14 @@ func TestAVariantCanBeInstantiatedFromValues(t *testing.T) {
 	if _, err := s.Instantiate("b", "autoscale.min=99"); err == nil || !strings.Contains(err.Error(), "above max") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAMistakeInALaterEventHasItsOwnLine(t *testing.T) {
+	_, err := load(base+"[[event]]\nat = 'never'\ndelete = 1", Options{})
+	same(t, true, strings.Contains(fmt.Sprint(err), "test.toml:31:1"))
+}
+
+func TestPeakVCPUsThatLeaveOutASetDecideNothing(t *testing.T) {
+	v := with(t, "scale_set.other={zones=[1],vcpus=2}", "expect.vcpus_peak=< 9")
+	same(t, "the set web has no vcpus, so vcpus_peak leaves it out", v.Expect[0].Doubt)
 }

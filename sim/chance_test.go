@@ -63,7 +63,7 @@ func TestABadImageSpoilsItsShare(t *testing.T) {
 
 func TestNoiseHasItsVarianceAndCorrelation(t *testing.T) {
 	m := compile(t, `duration = "3000d"`+threeZones, "serves=1", `demand={level=100,noise="10%",noise_lasts="1h"}`)
-	values := begun(m).draws.Values(m.demand)
+	values := begun(m).draws.Values(m.demands[0])
 	mean, deviation := stat.MeanStdDev(values, nil)
 	near(t, "mean", mean, 100, 0.2)
 	near(t, "deviation", deviation, 10, 0.1)

@@ -11,7 +11,7 @@ import (
 type generator struct {
 	*rand.Rand
 	strings.Builder
-	zones, sets int
+	zones, sets, services int
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.Builder, format+"\n", args...) }
@@ -42,6 +42,10 @@ func randomScenario(seed uint64, duration string, autoscale bool) string {
 	g.line("duration = %q\ntick = %s", duration, g.oneOf(`"1m"`, `"5m"`, `"45s"`))
 	g.sometimes("quota_vcpus = %d", 30+g.IntN(80))
 	g.line("demand = { %s }", g.signal(500+g.IntN(2000)))
+	g.services = 1 + g.IntN(g.sets)
+	for s := 1; s < g.services; s++ {
+		g.line("service.v%d.demand = { %s }", s, g.signal(300+g.IntN(1500)))
+	}
 	for z := range g.zones {
 		g.line("[zone.%d]\n%s", z+1, g.oneOf("", "capacity = { "+g.signal(3+g.IntN(15))+" }", "sizes = { a = { "+g.signal(12)+" }, b = 6 }"))
 	}
@@ -74,6 +78,10 @@ func (g *generator) set(s int, autoscale bool) {
 	g.line("instances = %s", g.oneOf(fmt.Sprint(g.IntN(30)), fmt.Sprintf("{ 1 = %d, 2 = %d, regional = %d }", g.IntN(20), g.IntN(9), g.IntN(5)/3)))
 	g.line("zones = %s", g.oneOf("[1, 2, 3]", "[1, 2]\nbalance = \"strict\"", "[1, 2, 3]\nbalance = \"strict\"", `"auto"`, "\"auto\"\nexclude_zones = [1]",
 		"\"auto\"\nmax_zone_count = 2\nmax_instance_percent = 70", "\"auto\"\nmax_zone_count = 3\nbalance = \"strict\""))
+	if s%g.services > 0 {
+		g.line(`service = "v%d"`, s%g.services)
+	}
+	g.sometimes("observed = { %s }", g.signal(9))
 	g.sometimes("boot = %s", g.oneOf(`"100m"`, `"20s"`, `{ median = "4m", p95 = "40m" }`))
 	g.sometimes("retry = %s", g.oneOf(`"1m"`, `"7m"`, `"59m"`, `"2h"`))
 	g.sometimes("repairs = true\nrepair_action = %s", g.oneOf(`"replace"`, `"restart"`))

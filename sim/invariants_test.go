@@ -82,7 +82,7 @@ func TestInvariantsHoldAfterEveryEvent(t *testing.T) {
 // checkTotals counts every VM afresh, against the totals that are kept up as they change.
 func checkTotals(t *testing.T, r *Runner) {
 	zones := len(r.model.Zones)
-	active, used, supply, vcpus := make([]int, zones), map[[2]int]int{}, 0.0, 0
+	active, used, supply, vcpus := make([]int, zones), map[[2]int]int{}, make([]float64, len(r.model.Services)), 0
 	for i := range r.sets {
 		s := &r.sets[i]
 		want := fleet.Totals{Count: make([]int, zones+1), Members: make([]int, zones+1), Active: make([]int, zones+1), Pinned: make([]int, zones+1)}
@@ -102,7 +102,7 @@ func checkTotals(t *testing.T, r *Runner) {
 			want.UnderRepair += oneIf(v.Repairing())
 			active[v.Zone()] += oneIf(v.Active())
 			used[[2]int{v.Zone(), vmType.Pools[v.Zone()]}] += oneIf(v.State() != fleet.Deallocated)
-			supply += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
+			supply[s.Plan().Service] += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
 			vcpus += vmType.VCPUs
 			if v.State() == fleet.KnockedOut && !r.region.Outage().Has(v.Zone()) || v.State() == fleet.Ready && v.Sick() || v.State() == fleet.Gone {
 				t.Errorf("at %d: VM %+v is in an impossible state", r.clock.Now(), v)
@@ -113,7 +113,11 @@ func checkTotals(t *testing.T, r *Runner) {
 			t.Errorf("at %d: set %d has %+v, but believes %+v", r.clock.Now(), i, want, got)
 		}
 	}
-	if believed, _ := r.region.Supply(); !slices.Equal(active, r.region.Active()) || supply != believed || vcpus != r.region.VCPUs() {
+	believed := make([]float64, len(supply))
+	for service := range believed {
+		believed[service], _ = r.region.Supply(service)
+	}
+	if !slices.Equal(active, r.region.Active()) || !slices.Equal(supply, believed) || vcpus != r.region.VCPUs() {
 		t.Errorf("at %d: the region has %v active, serving %v on %d vCPUs, but believes otherwise", r.clock.Now(), active, supply, vcpus)
 	}
 	checkRoom(t, r, used)

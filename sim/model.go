@@ -19,13 +19,14 @@ import (
 // never changes, so any number of Runners may share it.
 type Model struct {
 	*scenarios.Variant
-	frame      clock.Frame
-	demand     *signal.Curve // nil without demand
-	region     region.Plan
-	sets       []scaleset.Plan
-	windows    *window.Plan
-	script     *script.Plan
-	measurable [metric.Count]bool
+	frame clock.Frame
+	// demands and windows have one for each service, and observed one, or nil, for each set.
+	demands, observed []*signal.Curve
+	windows           []*window.Plan
+	region            region.Plan
+	sets              []scaleset.Plan
+	script            *script.Plan
+	measurable        [metric.Count]bool
 }
 
 // A Compiler makes Models. Those of one Compiler share the curves that their
@@ -48,12 +49,18 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 	if c.curves == nil {
 		c.curves, c.tables = map[curveKey]*signal.Curve{}, map[scenarios.RandomTime]*random.Table{}
 	}
-	m := &Model{Variant: v, frame: clock.NewFrame(v.Duration, v.Tick), demand: c.curve(v.Demand, v, "demand"), script: script.NewPlan(v)}
-	m.windows = window.NewPlan(m.frame, v.Assume.MetricDelay, len(v.Sets))
+	m := &Model{Variant: v, frame: clock.NewFrame(v.Duration, v.Tick), script: script.NewPlan(v)}
+	for _, s := range v.Services {
+		stream := []string{"demand"}
+		if s.Name != scenarios.DefaultService {
+			stream = append(stream, s.Name)
+		}
+		m.demands, m.windows = append(m.demands, c.curve(s.Demand, v, stream...)), append(m.windows, window.NewPlan(m.frame, v.Assume.MetricDelay))
+	}
 	for id := range metric.Count {
 		m.measurable[id] = v.CanMeasure(id)
 	}
-	m.region = region.Plan{Zones: len(v.Zones), Quota: v.Quota, Capacities: []*signal.Curve{region.NoPool: signal.Zero(v.Duration)}}
+	m.region = region.Plan{Zones: len(v.Zones), Services: len(v.Services), Quota: v.Quota, Capacities: []*signal.Curve{region.NoPool: signal.Zero(v.Duration)}}
 	firstPools := make([]int, len(v.Zones))
 	for z, zone := range v.Zones {
 		firstPools[z] = len(m.region.Capacities)
@@ -61,8 +68,8 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 			m.region.Capacities = append(m.region.Capacities, c.curve(p.Capacity, v, "zone", zone.Name, p.Size))
 		}
 	}
-	for i := range v.Sets {
-		m.sets = append(m.sets, c.compileSet(m, i, firstPools))
+	for i, set := range v.Sets {
+		m.sets, m.observed = append(m.sets, c.compileSet(m, i, firstPools)), append(m.observed, c.curve(set.Observed, v, "observed", set.Name))
 	}
 	return m
 }
@@ -70,7 +77,7 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 func (c *Compiler) compileSet(m *Model, index int, firstPools []int) scaleset.Plan {
 	p := scaleset.Plan{Set: &m.Sets[index], Key: random.KeyOf("scale_set", m.Sets[index].Name)}
 	for _, config := range p.Configs {
-		vmType := region.VMType{Pools: make([]int, len(m.Zones)), VCPUs: config.VCPUs, Price: config.Price, Serves: config.Serves}
+		vmType := region.VMType{Pools: make([]int, len(m.Zones)), VCPUs: config.VCPUs, Price: config.Price, Serves: config.Serves, Service: p.Service}
 		for z := range m.Zones {
 			if pool := m.Zones[z].PoolFor(config.Size); pool >= 0 {
 				vmType.Pools[z] = firstPools[z] + pool
@@ -82,7 +89,11 @@ func (c *Compiler) compileSet(m *Model, index int, firstPools []int) scaleset.Pl
 			settings.Shifts = engine.Schedule(config.Autoscale, m.Start, m.Duration)
 		}
 		for _, profile := range config.Autoscale {
-			settings.Windows = append(settings.Windows, m.windows.AddProfile(index, profile.Rules))
+			var windows []window.Rule
+			if len(profile.Rules) > 0 {
+				windows = m.windows[p.Service].AddProfile(index, profile.Rules)
+			}
+			settings.Windows = append(settings.Windows, windows)
 		}
 		p.Settings, p.Types = append(p.Settings, settings), append(p.Types, vmType)
 	}

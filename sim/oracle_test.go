@@ -13,6 +13,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
+	"github.com/zonesim/zonesim/sim/internal/meter"
 	"github.com/zonesim/zonesim/sim/internal/scaleset"
 	"github.com/zonesim/zonesim/sim/internal/story"
 )
@@ -22,19 +23,42 @@ import (
 type oracle struct {
 	*Runner
 	// sums holds, by metric, a sum over seconds, an extreme or a count.
-	sums                      map[metric.ID]float64
-	demand, served, populated float64
-	overloadedFor, skewedFor  float64
-	stuck                     bool
-	deallocated               map[[2]int]bool
-	restarted                 int
-	stoppedInOutage           bool
+	sums                 map[metric.ID]float64
+	populated, skewedFor float64
+	services             []serviceSums
+	gaps                 []float64 // of each set from its observed count
+	stuck                bool
+	deallocated          map[[2]int]bool
+	restarted            int
+	stoppedInOutage      bool
+}
+
+// serviceSums are over seconds.
+type serviceSums struct{ demand, served, deepest, overloaded, stretch, longest, resilient float64 }
+
+func (s *serviceSums) hold(demand float64, byZone []float64) {
+	supply := 0.0
+	for _, serves := range byZone {
+		supply += serves
+	}
+	s.demand, s.served = s.demand+demand, s.served+min(demand, supply)
+	s.resilient += float64(oneIf(!engine.Above.Holds(demand, supply-slices.Max(byZone))))
+	if engine.Above.Holds(demand, supply) {
+		s.deepest, s.overloaded, s.stretch, s.longest = max(s.deepest, 1-supply/demand), s.overloaded+1, s.stretch+1, max(s.longest, s.stretch+1)
+	} else {
+		s.stretch = 0
+	}
+}
+
+func (s *serviceSums) values(run engine.Seconds) meter.DemandValues {
+	return meter.DemandValues{s.served / s.demand, 1 - s.deepest, s.overloaded / 3600, s.longest / 3600, s.resilient / float64(run)}
 }
 
 // A moment is how things stand until the clock next moves.
 type moment struct {
 	skew, zonesUsed, billed, vcpus, active, largest int
-	costRate, supply, largestSupply                 float64
+	costRate                                        float64
+	supply                                          [][]float64 // by service and zone
 	belowTarget                                     bool
 	// sets holds the count and the held of each set, and its settings.
 	sets []setMoment
@@ -46,7 +70,10 @@ type setMoment struct {
 }
 
 func (o *oracle) look() (m moment) {
-	active, supply := make([]int, len(o.model.Zones)), make([]float64, len(o.model.Zones))
+	active := make([]int, len(o.model.Zones))
+	for range o.services {
+		m.supply = append(m.supply, make([]float64, len(active)))
+	}
 	for i := range o.sets {
 		s, members, count := &o.sets[i], make([]int, len(o.model.Zones)), 0
 		for _, v := range vmsOf(s) {
@@ -54,7 +81,7 @@ func (o *oracle) look() (m moment) {
 			count += oneIf(v.Role() == fleet.Member)
 			members[v.Zone()] += oneIf(v.Role() == fleet.Member && v.Zonal())
 			active[v.Zone()] += oneIf(v.Active())
-			supply[v.Zone()] += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
+			m.supply[s.Plan().Service][v.Zone()] += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
 			m.vcpus += vmType.VCPUs
 			if v.State() != fleet.Deallocated {
 				m.billed++
@@ -68,9 +95,8 @@ func (o *oracle) look() (m moment) {
 		m.belowTarget = m.belowTarget || count < s.Target()
 		m.sets = append(m.sets, setMoment{count, s.Held(), s.Settings()})
 	}
-	for zone, n := range active {
+	for _, n := range active {
 		m.zonesUsed, m.active, m.largest = m.zonesUsed+oneIf(n > 0), m.active+n, max(m.largest, n)
-		m.supply, m.largestSupply = m.supply+supply[zone], max(m.largestSupply, supply[zone])
 	}
 	return m
 }
@@ -92,30 +118,31 @@ func (m *moment) isStuck(now engine.Seconds) bool {
 func (o *oracle) hold(m *moment, from, to engine.Seconds) {
 	var sum, most metric.Values
 	when := func(b bool) float64 { return float64(oneIf(b)) }
-	demand := o.draws.Cursor(o.model.demand)
+	for i, curve := range slices.Concat(o.model.demands, o.model.observed) {
+		signal := o.draws.Cursor(curve)
+		for now := from; now < to && curve != nil; now++ {
+			signal.Seek(now)
+			if set := i - len(o.services); set < 0 {
+				o.services[i].hold(signal.Value(), m.supply[i])
+			} else {
+				o.gaps[set] += math.Abs(float64(m.sets[set].count)-signal.Value()) / max(1, signal.Value())
+			}
+		}
+	}
 	for now := from; now < to; now++ {
-		demand.Seek(now)
 		if now%o.model.Tick == 0 {
 			o.stuck = m.isStuck(now)
 		}
-		d, share := demand.Value(), float64(m.largest)/float64(max(1, m.active))
-		overloaded := engine.Above.Holds(d, m.supply)
-		o.overloadedFor, o.skewedFor = (o.overloadedFor+1)*when(overloaded), (o.skewedFor+1)*when(m.skew > 1)
-		o.demand, o.served, o.populated = o.demand+d, o.served+min(d, m.supply), o.populated+when(m.active > 0)
+		share := float64(m.largest) / float64(max(1, m.active))
+		o.skewedFor, o.populated = (o.skewedFor+1)*when(m.skew > 1), o.populated+when(m.active > 0)
 		sum[metric.HoursBelowTarget] += when(m.belowTarget)
-		sum[metric.HoursOverloaded] += when(overloaded)
 		sum[metric.HoursStuckAtMax] += when(o.stuck)
-		sum[metric.TimeResilient] += when(!engine.Above.Holds(d, m.supply-m.largestSupply))
 		sum[metric.TimeBalanced] += when(m.skew <= 1)
 		sum[metric.SkewMean] += float64(m.skew)
 		sum[metric.LargestZoneShare] += share
 		sum[metric.ZonesUsed] += float64(m.zonesUsed)
 		sum[metric.InstanceHours] += float64(m.billed)
 		sum[metric.Cost] += m.costRate
-		if overloaded {
-			most[metric.DemandServedMin] = max(most[metric.DemandServedMin], 1-m.supply/d)
-		}
-		most[metric.LongestOverload] = max(most[metric.LongestOverload], o.overloadedFor)
 		most[metric.LongestImbalance] = max(most[metric.LongestImbalance], o.skewedFor)
 		most[metric.SkewMax], most[metric.LargestZoneShareMax], most[metric.VCPUsPeak] = float64(m.skew), share, float64(m.vcpus)
 	}
@@ -170,18 +197,26 @@ func (o *oracle) metrics(log []Entry) map[metric.ID]float64 {
 		metric.Requested: float64(requested), metric.Failed: float64(failed),
 		metric.AllocationSuccess: float64(requested-failed) / float64(requested),
 		metric.EventualSuccess:   float64(requested-failed+filledLate) / float64(requested),
-		metric.DemandServed:      o.served / o.demand, metric.DemandServedMin: 1 - o.sums[metric.DemandServedMin],
+		metric.DemandServed:      1, metric.DemandServedMin: 1, metric.TimeResilient: 1, metric.ObservedError: math.NaN(),
 		metric.LargestZoneShare: o.sums[metric.LargestZoneShare] / o.populated,
 	}
 	for divisor, ids := range map[float64][]metric.ID{
-		3600: {metric.HoursBelowTarget, metric.HoursOverloaded, metric.HoursStuckAtMax, metric.LongestOverload, metric.LongestImbalance, metric.InstanceHours, metric.Cost},
+		3600: {metric.HoursBelowTarget, metric.HoursStuckAtMax, metric.LongestImbalance, metric.InstanceHours, metric.Cost},
 		1: {metric.SkewMax, metric.LargestZoneShareMax, metric.VCPUsPeak, metric.ScaleOperations, metric.ScaleReversals, metric.ScaleOutsRefused,
 			metric.Rebalances, metric.RebalancesCancelled, metric.RebalancesRolledBack, metric.Repairs},
-		float64(o.model.Duration): {metric.TimeResilient, metric.TimeBalanced, metric.SkewMean, metric.ZonesUsed},
+		float64(o.model.Duration): {metric.TimeBalanced, metric.SkewMean, metric.ZonesUsed},
 	} {
 		for _, id := range ids {
 			values[id] = o.sums[id] / divisor
 		}
+	}
+	for _, s := range o.services {
+		for k, worst := range []func(a, b float64) float64{math.Min, math.Min, math.Max, math.Max, math.Min} {
+			values[metric.OfDemand[k]] = worst(values[metric.OfDemand[k]], s.values(o.model.Duration)[k])
+		}
+	}
+	if o.model.CanMeasure(metric.ObservedError) {
+		values[metric.ObservedError] = slices.Max(o.gaps) / float64(o.model.Duration)
 	}
 	if o.populated == 0 {
 		values[metric.LargestZoneShareMax] = math.NaN()
@@ -192,13 +227,19 @@ func (o *oracle) metrics(log []Entry) map[metric.ID]float64 {
 func TestEveryMetricAgreesWithThePlainMeter(t *testing.T) {
 	aboveZero, scenariosRun := map[metric.ID]bool{}, 0
 	forRandomScenarios(t, 200, "16h", true, func(t *testing.T, m *Model) {
-		o := &oracle{Runner: begun(m), sums: map[metric.ID]float64{}, deallocated: map[[2]int]bool{}}
+		o := &oracle{Runner: begun(m), sums: map[metric.ID]float64{}, deallocated: map[[2]int]bool{},
+			services: make([]serviceSums, len(m.Services)), gaps: make([]float64, len(m.Sets))}
 		for more := true; more; {
 			state, since := o.look(), o.clock.Now()
 			more = o.step()
 			o.hold(&state, since, o.clock.Now())
 		}
 		got := o.finish().Metrics
+		for i, s := range o.services {
+			if want := s.values(m.Duration); !cmp.Equal(want, o.result.Services[i], cmpopts.EquateApprox(1e-7, 1e-9)) {
+				t.Errorf("service %d has %v, want %v", i, o.result.Services[i], want)
+			}
+		}
 		want := o.metrics(o.shared.Log.Entries())
 		for id := range metric.Count {
 			// The log does not say whether a VM that could not start was stopped, which is no request.

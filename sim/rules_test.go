@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -155,7 +156,7 @@ func TestAMetricWithNothingToMeasureIsAbsent(t *testing.T) {
 
 func TestTheDailyCurveFollowsDaylightSaving(t *testing.T) {
 	m := compile(t, `duration = "3d"`+threeZones, "serves=1", "time_zone=W. Europe Standard Time", "start=2024-03-30", `demand={level=10,daily_swing=0.5,weekend=0.1}`)
-	c := begun(m).draws.Cursor(m.demand)
+	c := begun(m).draws.Cursor(m.demands[0])
 	for _, want := range []struct {
 		hour  engine.Seconds
 		value float64
@@ -179,14 +180,14 @@ func TestADemandOfMinusZeroIsNoDemand(t *testing.T) {
 
 func TestARepeatingTraceWrapsBothWays(t *testing.T) {
 	s, err := scenarios.Source{
-		Text:   []byte(`duration = "4h"` + "\nstart = 2023-12-31T23:30:00" + threeZones + "serves = 1\n[demand]\ntrace = 't'\nrepeat = true\nscale = 2"),
-		Traces: map[string][]byte{"t": []byte("2024-01-01 00:00,1\n2024-01-01 01:00,2\n2024-01-01 02:00,3")},
+		Text:  []byte(`duration = "4h"` + "\nstart = 2023-12-31T23:30:00" + threeZones + "serves = 1\n[demand]\ntrace = 't'\nrepeat = true\nscale = 2"),
+		Files: map[string][]byte{"t": []byte("2024-01-01 00:00,1\n2024-01-01 01:00,2\n2024-01-01 02:00,3")},
 	}.Load(scenarios.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	m := new(Compiler).Compile(s.Variants[0])
-	c := begun(m).draws.Cursor(m.demand)
+	c := begun(m).draws.Cursor(m.demands[0])
 	if !slices.Equal(c.Starts, []int32{0, 1800, 5400, 9000, 12600, 14400}) || !slices.Equal(c.Values, []float64{6, 2, 4, 6, 2}) {
 		t.Errorf("got %v at %v", c.Values, c.Starts)
 	}
@@ -226,5 +227,93 @@ func TestAVerbCanDrawItsVMs(t *testing.T) {
 	near(t, "zones used", got, 1.5, 4*standardError)
 	if !m.Random() {
 		t.Error("the scenario counts as exact")
+	}
+}
+
+func TestAReplacementCountsOnTheRoomTheQuotaAndTheZoneOfTheOldVM(t *testing.T) {
+	const ailing = `duration = "2h"` + threeZones + `instances = { 1 = 2, 2 = 2, 3 = 2 }
+vcpus = 2
+repairs = true
+[[event]]
+at = "30m"
+fail = 1
+zone = 3`
+	play(t, ailing).has(metric.Repairs, 1).ends(2, 2, 2, 0)
+	play(t, ailing, "quota_vcpus=12").has(metric.Repairs, 1)
+	play(t, ailing, "zone.1.capacity=2", "zone.2.capacity=2", "zone.3.capacity=2").has(metric.Repairs, 1)
+}
+
+func TestAnOutageOfTheFullestZoneRoundsItsShareUp(t *testing.T) {
+	play(t, `duration = "1h"
+demand = 10`+threeZones+`instances = { 1 = 2, 2 = 5, 3 = 3 }
+serves = 1
+[failure.cut]
+kind = "zone-outage"
+zone = "fullest"
+share = "50%"
+at = "0s"`).has(metric.DemandServed, 0.7)
+}
+
+func TestEachServiceHasItsOwnLoadAndTheRunThatOfTheWorst(t *testing.T) {
+	o := play(t, `duration = "2h"
+demand = 100
+service = { jobs.demand = 800, idle.demand = 0 }`+threeZones+`instances = 3
+serves = 100
+[scale_set.spare]
+zones = [1]
+service = "idle"
+serves = 1
+[scale_set.workers]
+zones = [1]
+instances = 2
+service = "jobs"
+serves = 100
+boot = "1h"
+autoscale = { min = 2, max = 4, rules = [{ condition = "cpu > 90 avg 5m", scale = "to 4" }] }`)
+	o.has(metric.DemandServed, 3.0/8).has(metric.DemandServedMin, 0.25).has(metric.TimeResilient, 0)
+	if served := fmt.Sprint(o.Services[0][0], o.Services[1][0], o.Services[2][0]); served != "1 NaN 0.375" {
+		t.Errorf("default, idle and jobs are served %s", served)
+	}
+}
+
+func TestASkippedRetryIsToldBeforeWhatFollowsItOnItsTick(t *testing.T) {
+	told, err := Tell(t.Context(), compile(t, `duration = "21m"
+zone.1.capacity = 2
+[scale_set.web]
+zones = [1]
+instances = 3
+retry = "5m"
+repairs = true
+repair_action = "restart"
+[[event]]
+at = "1s"
+fail = 1`), 1, 1, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var order []string
+	for _, e := range told.Log {
+		if e.At == 10*engine.Minute {
+			order = append(order, fmt.Sprintf("%T", e.What))
+		}
+	}
+	if want := []string{"story.ScaledOut", "story.Repaired"}; !slices.Equal(order, want) {
+		t.Errorf("got %v, want %v", order, want)
+	}
+}
+
+func TestAMovePassesOverAnInactiveVM(t *testing.T) {
+	o := play(t, `duration = "3h"
+demand = 6`+threeZones+`instances = { 1 = 1, 2 = 2, 3 = 4 }
+serves = 1
+rebalance = true
+scale_in = "oldest"
+[[event]]
+at = "0s"
+stop = 1
+zone = 3`)
+	o.has(metric.Rebalances, 1).has(metric.TimeResilient, 0).has(metric.LargestZoneShareMax, 0.5).has(metric.InstanceHours, 7*3+0.05)
+	if share := o.Metrics[metric.LargestZoneShare]; share > 0.4 {
+		t.Errorf("the largest zone holds %v, as if the stopped VM had been the one to go", share)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/clock"
@@ -42,7 +43,8 @@ type Runner struct {
 	board   changes.Board
 	region  region.Region
 	meter   meter.Meter
-	sampler window.Sampler
+	sampler window.Samplers
+	demands []signal.Cursor
 	shared  scaleset.Shared
 	sets    []scaleset.Set
 	script  script.Script
@@ -90,7 +92,7 @@ func (r *Runner) sample(until engine.Seconds) (tick int, busy bool) {
 	if r.clock.TimeOf(r.sampler.NextTick()) >= until {
 		return 0, false
 	}
-	if r.board.Any(changes.Windows) && r.sampler.IsRead() {
+	if r.board.Any(changes.Windows) {
 		r.updateSupply()
 	}
 	tick = r.agenda.NextBusyTick(r.sampler.NextTick())
@@ -109,11 +111,15 @@ func (r *Runner) updateSupply() {
 	r.board.TakeAll(changes.Windows)
 	for r.board.HasSet(changes.Windows) {
 		set, _ := r.board.NextSet(changes.Windows)
-		vms := r.sets[set].Fleet.Totals()
-		r.sampler.Reader(set).SetVMs(vms.Ready, vms.Idle)
+		s := &r.sets[set]
+		if reader := r.sampler.Reader(set); reader != nil {
+			reader.SetVMs(s.Fleet.Totals().Ready, s.Fleet.Totals().Idle)
+		}
+		if service := s.Plan().Service; service != scenarios.NoService {
+			supply, _ := r.region.Supply(service)
+			r.sampler.SetSupply(service, supply)
+		}
 	}
-	supply, _ := r.region.Supply()
-	r.sampler.SetSupply(supply)
 }
 
 // measureUntil moves the clock. What holds now is about to last at least a
@@ -160,13 +166,12 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.board.Reset(len(m.sets))
 	r.region.Reset(&m.region, &r.clock, &r.board, &r.draws)
 	r.meter.Reset(&r.clock, &r.board, &r.region, len(m.sets), r.SkewPeriods)
-	var demand signal.Cursor
-	if m.demand != nil {
-		demand = r.draws.Cursor(m.demand)
-		r.meter.Serve(m.demand, &r.draws, r.timeline)
+	r.demands = reuse.Emptied(r.demands)
+	for i, demand := range m.demands {
+		r.demands = append(r.demands, r.draws.Cursor(demand))
+		r.meter.Serve(demand, &r.draws, r.timeline.Service(i))
 	}
-	r.sampler.Reset(m.windows, &r.board, demand)
-
+	r.sampler.Reset(m.windows, r.demands, &r.board, len(m.sets))
 	shared := &r.shared
 	shared.Clock, shared.Region, shared.Board, shared.Failures = &r.clock, &r.region, &r.board, &r.script
 	shared.Assume, shared.Meter = &m.Assume, &r.meter
@@ -174,7 +179,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.script.Reset(m.script, shared, r.sets, r.timeline, seed, run)
 	for i := range r.sets {
 		r.sets[i].Reset(shared, &m.sets[i], i, len(m.Zones), key)
-		r.meter.Watch(i, &r.sets[i])
+		r.meter.Watch(i, &r.sets[i], m.sets[i].Service, r.draws.Cursor(m.observed[i]))
 	}
 	r.agenda.Reset(shared, r.sets, &r.sampler)
 }

@@ -25,23 +25,25 @@ type Story struct {
 //
 //nolint:revive // each is documented where it is declared
 type (
-	Timeline       = story.Timeline
-	ZoneTimeline   = story.ZoneTimeline
-	Series         = story.Series
-	Span           = story.Span
-	Entry          = story.Entry
-	ExistingFleet  = story.ExistingFleet
-	ScaledOut      = story.ScaledOut
-	ScaledIn       = story.ScaledIn
-	Decided        = story.Decided
-	Moved          = story.Moved
-	Waited         = story.Waited
-	Repaired       = story.Repaired
-	FailureStarted = story.FailureStarted
-	FailureEnded   = story.FailureEnded
-	VMFailed       = story.VMFailed
-	Scripted       = story.Scripted
-	LogFull        = story.LogFull
+	Timeline         = story.Timeline
+	ZoneTimeline     = story.ZoneTimeline
+	ServiceTimeline  = story.ServiceTimeline
+	ObservedTimeline = story.ObservedTimeline
+	Series           = story.Series
+	Span             = story.Span
+	Entry            = story.Entry
+	ExistingFleet    = story.ExistingFleet
+	ScaledOut        = story.ScaledOut
+	ScaledIn         = story.ScaledIn
+	Decided          = story.Decided
+	Moved            = story.Moved
+	Waited           = story.Waited
+	Repaired         = story.Repaired
+	FailureStarted   = story.FailureStarted
+	FailureEnded     = story.FailureEnded
+	VMFailed         = story.VMFailed
+	Scripted         = story.Scripted
+	LogFull          = story.LogFull
 )
 
 const (
@@ -56,6 +58,14 @@ func Tell(ctx context.Context, m *Model, seed int64, run int, log bool) (*Story,
 	told := &Story{Variant: m.Variant}
 	for _, zone := range m.Zones {
 		told.Timeline.Zones = append(told.Timeline.Zones, ZoneTimeline{Name: zone.Name})
+	}
+	for _, service := range m.Services {
+		told.Timeline.Services = append(told.Timeline.Services, ServiceTimeline{Name: service.Name})
+	}
+	for _, set := range m.Sets {
+		if set.Observed != nil {
+			told.Timeline.Observed = append(told.Timeline.Observed, ObservedTimeline{Name: set.Name})
+		}
 	}
 	r := &Runner{timeline: &told.Timeline}
 	if log {
@@ -79,17 +89,38 @@ func (r *Runner) recordTimeline() {
 	for zone := range r.timeline.Zones {
 		r.timeline.Zones[zone].Instances.Add(now, float64(r.region.Billed(zone)), duration)
 	}
-	if r.model.demand != nil {
-		supply, _ := r.region.Supply()
-		r.timeline.Serves.Add(now, supply, duration)
+	for i := range r.timeline.Services {
+		supply, _ := r.region.Supply(i)
+		r.timeline.Services[i].Serves.Add(now, supply, duration)
+	}
+	for set, line := range r.observedSets {
+		line.Simulated.Add(now, float64(r.sets[set].Count()), duration)
 	}
 }
 
-// recordSignals adds the demand and the capacities, which do not depend on what happened.
+// observedSets yields those whose real count is known, each with its timeline.
+func (r *Runner) observedSets(yield func(int, *ObservedTimeline) bool) {
+	lines := r.timeline.Observed
+	for set := 0; len(lines) > 0; set++ {
+		if r.model.observed[set] == nil {
+			continue
+		}
+		if !yield(set, &lines[0]) {
+			return
+		}
+		lines = lines[1:]
+	}
+}
+
+// recordSignals adds the signals, which do not depend on what happened.
 func (r *Runner) recordSignals() {
 	m := r.model
-	if m.demand != nil {
-		r.timeline.Demand = r.sum([]*signal.Curve{m.demand}, func(v float64) float64 { return v })
+	asItIs := func(v float64) float64 { return v }
+	for i := range m.demands {
+		r.timeline.Services[i].Demand = r.sum(m.demands[i:i+1], asItIs)
+	}
+	for set, line := range r.observedSets {
+		line.Real = r.sum(m.observed[set:set+1], asItIs)
 	}
 	for zone := range m.Zones {
 		if curves := m.capacitiesIn(zone); !slices.Contains(curves, nil) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +43,7 @@ func examplesCommand() *cobra.Command {
 	format := formatFlag(c, "text", "json")
 	c.RunE = func(c *cobra.Command, names []string) error {
 		if len(names) == 1 {
-			text, err := scenarios.ExampleText(strings.TrimPrefix(names[0], scenarios.ExamplePrefix))
+			text, err := scenarios.ExampleText(names[0])
 			if err == nil {
 				_, err = c.OutOrStdout().Write(text)
 			}

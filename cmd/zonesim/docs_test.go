@@ -61,7 +61,7 @@ func pages(t *testing.T) []string {
 var (
 	// A block of TOML is a whole scenario, unless a comment above names the file that it is added to.
 	codeBlock = regexp.MustCompile("(?s)(?:<!-- in (\\S+) -->\n)?```(sh|toml|csv)\n(.*?)```")
-	elsewhere = regexp.MustCompile(`(?m)^(az |go (test|install)|\.ci/|docs/slurm|source ).*$`)
+	elsewhere = regexp.MustCompile(`(?m)^(az |terraform |go (test|install)|\.ci/|docs/slurm|source ).*$`)
 	link      = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 )
 

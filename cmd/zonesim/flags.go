@@ -49,6 +49,7 @@ func newScenarioFlags(c *cobra.Command) *scenarioFlags {
 	flags.SortFlags = false
 	flags.Var(&positive{&f.options.Runs}, "runs", "`N` runs of each variant (default: the scenario's, or 1000 and up)")
 	flags.Int64Var(&f.seed, "seed", 0, "the seed `N` (default: the scenario's, or 1)")
+	flags.StringArrayVar(&f.options.Include, "include", nil, "merge a `FILE` or preset:NAME on top; may be repeated")
 	flags.StringArrayVar(&f.options.Set, "set", nil, "override a key, as `KEY=VALUE`; may be repeated")
 	flags.StringArrayVar(&f.options.Sweep, "sweep", nil, "try each value of a key, as `KEY=A,B,C`; may be repeated")
 	flags.StringArrayVar(&f.options.Variants, "variant", nil, "keep only the variant `NAME`; may be repeated")
@@ -91,7 +92,7 @@ func completeScenario(_ *cobra.Command, _ []string, typed string) ([]cobra.Compl
 	if strings.HasPrefix(typed, "ex") {
 		return exampleCompletions(scenarios.ExamplePrefix), cobra.ShellCompDirectiveDefault
 	}
-	return []cobra.Completion{"toml"}, cobra.ShellCompDirectiveFilterFileExt
+	return []cobra.Completion{"toml", "json"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
 func exampleCompletions(prefix string) (names []cobra.Completion) {

@@ -8,7 +8,7 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-const scenarioHelp = "A scenario is a TOML file, a folder of them, or example:NAME. With none, it is\nexample:" + scenarios.DefaultExample + "."
+const scenarioHelp = "A scenario is a TOML file, a folder of them, Azure's JSON files, or example:NAME.\nWith none, it is example:" + scenarios.DefaultExample + "."
 
 func compareCommand() *cobra.Command {
 	return studyCommand(true, &cobra.Command{

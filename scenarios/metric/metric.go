@@ -35,6 +35,7 @@ const (
 	Repairs
 	ScaleOutsRefused
 	HoursStuckAtMax
+	ObservedError
 	Count
 )
 
@@ -72,6 +73,7 @@ const (
 	NeedsVMs      Need = "an active VM"
 	NeedsPrice    Need = "price_per_hour"
 	NeedsVCPUs    Need = "vcpus"
+	NeedsObserved Need = "observed"
 )
 
 // A Metric describes one measure of a run.
@@ -115,6 +117,26 @@ var Table = [Count]Metric{
 	Repairs:              {"repairs", "Repairs", Number, Neither, Counted, Always, "Automatic repairs started."},
 	ScaleOutsRefused:     {"scale_outs_refused", "Scale-outs refused", Number, Lower, Counted, Always, "Scale operations that asked for instances and placed fewer."},
 	HoursStuckAtMax:      {"hours_stuck_at_max", "Hours held at max by Failed VMs", Hours, Lower, Summed, Always, "Time when Failed VMs filled some set up to autoscale's `max`, so that it could not scale out."},
+	ObservedError:        {"observed_error", "Error against the real count", Number, Lower, Counted, NeedsObserved, "The gap between a set's count and its `observed` one, as a share of that, over time, for the set that is furthest off."},
+}
+
+// OfDemand lists the metrics that each service has of its own. A run's value is that of its worst service.
+var OfDemand = [...]ID{DemandServed, DemandServedMin, HoursOverloaded, LongestOverload, TimeResilient}
+
+// IsWorse reports whether one value of the metric is worse than another.
+func (id ID) IsWorse(value, other float64) bool {
+	if Table[id].Better == Higher {
+		return value < other
+	}
+	return value > other
+}
+
+// In returns the name of the metric in a service, or with none named, in the whole run.
+func (id ID) In(service string) string {
+	if service == "" {
+		return id.String()
+	}
+	return service + "." + id.String()
 }
 
 // String returns the metric's name.

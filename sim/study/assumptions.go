@@ -124,7 +124,7 @@ func (a *Assumption) contrast(s, flipped *Scenario) {
 func (s *Scenario) verdicts() (all []VerdictChange) {
 	for _, v := range s.Variants {
 		for _, e := range v.Expectations {
-			all = append(all, VerdictChange{Variant: v.Name, Metric: e.Metric, Bound: e.Bound, From: e.Verdict})
+			all = append(all, VerdictChange{Variant: v.Name, Metric: e.Subject(), Bound: e.Bound, From: e.Verdict})
 		}
 	}
 	for _, c := range s.Comparisons {

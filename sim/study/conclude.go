@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -16,13 +17,12 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 	if err != nil {
 		return nil, err
 	}
-	options := p.Options
-	options.Runs, options.Seed = p.Runs, &p.Seed
 	s := &Scenario{
 		Name: p.Name, Description: p.Description, Seed: p.Seed, Runs: p.Runs, Duration: p.Variants[0].Duration,
-		Compare: options.Compare, Changes: p.Changes, Sweep: p.Sweep, Variants: slices.Clip(cases[:len(p.Variants)]), Warnings: p.Warnings.Briefs(),
-		Source: &Source{p.Source.Path, string(p.Source.Text), options, p.options.CheckAssumptions, p.options.QuickCheck},
+		Compare: p.Options.Compare, Changes: p.Changes, Sweep: p.Sweep, Variants: slices.Clip(cases[:len(p.Variants)]), Warnings: p.Warnings.Briefs(),
+		Caveats: p.Caveats, Source: sourceOf(p.Scenario),
 	}
+	s.Source.CheckAssumptions, s.Source.QuickCheck = p.options.CheckAssumptions, p.options.QuickCheck
 	if err := checkMeasured(p, s.Variants); err != nil {
 		return nil, err
 	}
@@ -40,11 +40,18 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 		return nil, err
 	}
 	for _, v := range s.Variants {
-		if !p.options.KeepRuns {
-			v.Values, v.Weights = Columns{}, nil
-		}
+		v.dropRuns(p.options.KeepRuns)
 	}
 	return s, nil
+}
+
+func sourceOf(s *scenarios.Scenario) *Source {
+	source := &Source{Path: s.Source.Path, Text: string(s.Source.Text), Exports: s.Source.Exports, Presets: s.Presets, Options: s.Options}
+	source.Options.Runs, source.Options.Seed = s.Runs, &s.Seed
+	for _, name := range slices.Sorted(maps.Keys(s.Source.Files)) {
+		source.Files = append(source.Files, s.Source.Locate(name))
+	}
+	return source
 }
 
 // summarizeAll returns the result of each of the first so many cases as there are samples.

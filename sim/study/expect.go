@@ -13,7 +13,7 @@ import (
 
 // judge holds v to an expectation, given the spread of its metric.
 func (v *Variant) judge(e *scenarios.Expectation, spread *stats.Distribution) Expectation {
-	judged := Expectation{Metric: e.Metric.String(), Bound: e.Bound, Verdict: Unresolved, Limit: e.Limit, Percentile: e.Percentile, Reason: e.Doubt}
+	judged := Expectation{Metric: e.Metric.String(), Service: e.Service, Bound: e.Bound, Verdict: Unresolved, Limit: e.Limit, Percentile: e.Percentile, Reason: e.Doubt}
 	if spread == nil {
 		judged.Reason = fmt.Sprintf("no run had %s to measure it by", metric.Table[e.Metric].Needs)
 		return judged
@@ -93,7 +93,7 @@ func passTheNoWorse(cases []*scenarios.Variant, variants []*Variant) {
 	for c, v := range variants {
 		for i, e := range v.Expectations {
 			if e.Verdict == Pass {
-				passers[key(c, i)] = append(passers[key(c, i)], passer{v, e.Found})
+				passers[key(c, i)] = append(passers[key(c, i)], passer{v.within(e.Service), e.Found})
 			}
 		}
 	}
@@ -103,10 +103,11 @@ func passTheNoWorse(cases []*scenarios.Variant, variants []*Variant) {
 			if e.Verdict != Unresolved || e.Found == nil {
 				continue
 			}
+			own := v.within(e.Service)
 			// Where runs differ in weight, each may be no worse and yet the whole be worse.
 			at := slices.IndexFunc(passers[asked], func(p passer) bool {
 				return !p.Exact && noWorse(asked.Operator, []float64{e.Found.Mean}, []float64{p.found.Mean}) &&
-					noWorse(asked.Operator, v.Values[asked.Metric], p.Values[asked.Metric])
+					noWorse(asked.Operator, own.Values[asked.Metric], p.Values[asked.Metric])
 			})
 			if at < 0 {
 				continue
@@ -118,9 +119,9 @@ func passTheNoWorse(cases []*scenarios.Variant, variants []*Variant) {
 			} else {
 				e.Found.High = p.found.High
 			}
-			if summary := v.Metrics[e.Metric]; e.Percentile == 0 {
+			if summary := own.Metrics[e.Metric]; e.Percentile == 0 {
 				summary.Interval = *e.Found
-				v.Metrics[e.Metric] = summary
+				own.Metrics[e.Metric] = summary
 			}
 		}
 	}
@@ -137,11 +138,11 @@ func noWorse(op engine.Operator, values, others []float64) bool {
 func checkMeasured(p *plan, variants []*Variant) error {
 	for _, v := range variants {
 		for _, e := range v.Expectations {
-			if e.Found != nil || slices.ContainsFunc(variants, func(v *Variant) bool { _, ok := v.Metrics[e.Metric]; return ok }) {
+			if e.Found != nil || slices.ContainsFunc(variants, func(v *Variant) bool { _, ok := v.within(e.Service).Metrics[e.Metric]; return ok }) {
 				continue
 			}
 			return scenarios.Problems{{File: p.Source.Path, Help: "remove the expectation, or change the scenario so that it applies",
-				Message: fmt.Sprintf("[expect] names %s, but %s", e.Metric, e.Reason)}}
+				Message: fmt.Sprintf("[expect] names %s, but %s", e.Subject(), e.Reason)}}
 		}
 	}
 	return nil

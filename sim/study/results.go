@@ -1,6 +1,7 @@
 package study
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -35,15 +36,21 @@ type Scenario struct {
 	Comparisons []Comparison     `json:"comparisons"`
 	Decision
 	// Warnings lists what is legal in the scenario, but surely unmeant.
-	Warnings    []string     `json:"warnings"`
+	Warnings []string `json:"warnings"`
+	// Caveats lists the settings that import dropped, approximated or assumed.
+	Caveats     []string     `json:"caveats,omitempty"`
 	Assumptions []Assumption `json:"assumptions"`
 	Source      *Source      `json:"source,omitempty"`
 }
 
 // A Source is what it takes to run a scenario again.
 type Source struct {
-	Path             string            `json:"path"`
-	Text             string            `json:"text"`
+	Path string `json:"path"`
+	Text string `json:"text"`
+	// Exports names the files that Text was imported from, Files the others that it needs, and Presets those that it includes.
+	Exports          []string          `json:"exports,omitempty"`
+	Files            []string          `json:"files,omitempty"`
+	Presets          []string          `json:"presets,omitempty"`
 	Options          scenarios.Options `json:"options"`
 	CheckAssumptions bool              `json:"check_assumptions,omitempty"`
 	QuickCheck       bool              `json:"quick_check,omitempty"`
@@ -59,6 +66,8 @@ type Variant struct {
 	Exact bool `json:"exact"`
 	// Metrics holds, by name, those that had something to measure.
 	Metrics map[string]Summary `json:"metrics"`
+	// Services holds, by name, each one that had any demand.
+	Services map[string]*Service `json:"services,omitempty"`
 	// FailedByReason (instances), BalancerWait (hours) and Final (instances by
 	// set and zone) are means over runs.
 	FailedByReason map[string]float64            `json:"failed_by_reason"`
@@ -80,6 +89,8 @@ type Variant struct {
 	Autoscale bool `json:"autoscale"`
 	// Weighted is set if rare failures were forced into some runs, which then count for less.
 	Weighted bool `json:"weighted,omitempty"`
+	// Placeholder is set if some demand is made up.
+	Placeholder bool `json:"placeholder,omitempty"`
 	// PartlyPriced is set if cost leaves out some VMs.
 	PartlyPriced bool `json:"partly_priced,omitempty"`
 	// WorstRun is numbered from 1, as all runs are.
@@ -91,6 +102,13 @@ type Variant struct {
 	// variant is Weighted, Weights says how much each run counts.
 	Values  Columns   `json:"-"`
 	Weights []float64 `json:"-"`
+}
+
+// A Service is how one demand fared in a variant.
+type Service struct {
+	Metrics map[string]Summary `json:"metrics"`
+	// Values is filled with Options.KeepRuns, if the variant has several services.
+	Values Columns `json:"-"`
 }
 
 type (
@@ -141,7 +159,9 @@ type Comparison struct {
 
 // An Expectation is a bound, and how a variant fared against it.
 type Expectation struct {
-	Metric  string  `json:"metric"`
+	Metric string `json:"metric"`
+	// Service, if set, is the one whose metric is bounded.
+	Service string  `json:"service,omitempty"`
 	Bound   string  `json:"bound"`
 	Verdict Verdict `json:"verdict"`
 	Limit   float64 `json:"limit"`
@@ -154,6 +174,12 @@ type Expectation struct {
 	Missed *Interval `json:"missed"`
 	// Reason explains a verdict that the runs of this variant alone did not decide.
 	Reason string `json:"reason,omitempty"`
+}
+
+// Subject returns what is bounded, as the scenario names it.
+func (e *Expectation) Subject() string {
+	id, _ := metric.Named(e.Metric)
+	return id.In(e.Service)
 }
 
 // An Assumption is one switch of [assume], and whether the verdicts hang on it.
@@ -271,6 +297,15 @@ func (s *Scenario) Bases() (names []string) {
 		}
 	}
 	return names
+}
+
+// ServiceNames returns those that any variant has, in order.
+func (s *Scenario) ServiceNames() []string {
+	names := map[string]*Service{}
+	for _, v := range s.Variants {
+		maps.Copy(names, v.Services)
+	}
+	return slices.Sorted(maps.Keys(names))
 }
 
 // Coordinates returns, for each axis of the sweep, the position of v's value on it.

@@ -85,19 +85,19 @@ func NewShard(part Part, options Options, all ...*scenarios.Scenario) (*Shard, e
 		}
 		shard.head.Sources, shard.head.Options = append(shard.head.Sources, s.Source), append(shard.head.Options, stored)
 		texts = append(texts, s.Name, sha256.Sum256(s.Source.Text))
-		for _, path := range slices.Sorted(maps.Keys(s.Source.Traces)) {
-			traces = append(traces, sha256.Sum256(s.Source.Traces[path]))
+		for _, path := range slices.Sorted(maps.Keys(s.Source.Files)) {
+			traces = append(traces, sha256.Sum256(s.Source.Files[path]))
 		}
 		o := s.Options
 		seeds, runs = append(seeds, s.Seed), append(runs, s.Runs)
-		flags = append(flags, fmt.Sprintf("%q %q %q %t %t %t", o.Set, o.Sweep, o.Variants, o.Compare, options.CheckAssumptions, options.QuickCheck))
+		flags = append(flags, fmt.Sprintf("%q %q %q %q %t %t %t", o.Include, o.Set, o.Sweep, o.Variants, o.Compare, options.CheckAssumptions, options.QuickCheck))
 	}
 	shard.head.Identity = identity{
 		{"version of zonesim", Version()},
 		// Floating point can differ between kinds of processor.
 		{"kind of processor", runtime.GOARCH},
 		{"scenario", fmt.Sprintf("%x", texts)},
-		{"trace", fmt.Sprintf("%x", traces)},
+		{"trace or included file", fmt.Sprintf("%x", traces)},
 		{"seed", fmt.Sprint(seeds)},
 		{"command or flag", fmt.Sprint(flags)},
 		{"number of runs", fmt.Sprint(runs)},

@@ -1,6 +1,8 @@
 package study
 
 import (
+	"maps"
+
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
@@ -36,14 +38,12 @@ func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
 		PartlyPriced: v.CanMeasure(metric.Cost) && v.AnyConfig(func(c *scenarios.Config) bool { return !c.Priced }),
 		Values:       s.Columns, Weights: s.Weights, Weighted: s.Weights != nil, WorstRun: worstRun(s) + 1,
 	}
-	unseenLoss := v.UnseenLoss()
-	for id := range metric.Count {
-		spread := result.measure(id, v.Duration, unseenLoss)
-		for i := range v.Expect {
-			if v.Expect[i].Metric == id {
-				result.Expectations[i] = result.judge(&v.Expect[i], spread)
-			}
-		}
+	result.Placeholder, result.Services = v.HasPlaceholder(), map[string]*Service{}
+	result.measureAll(v, "", result.Expectations)
+	for i, service := range v.Services {
+		own := &Service{Metrics: map[string]Summary{}, Values: demandColumns(s, i)}
+		result.Services[service.Name] = own
+		result.within(service.Name).measureAll(v, service.Name, result.Expectations)
 	}
 	for _, failed := range s.Columns[metric.Failed] {
 		if failed > 0 {
@@ -51,6 +51,52 @@ func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
 		}
 	}
 	return result
+}
+
+// demandColumns returns those of one service. The only one has the run's.
+func demandColumns(s *trials.Sample, service int) (own Columns) {
+	if len(s.Services) > 0 {
+		return s.Services[service]
+	}
+	for _, id := range metric.OfDemand {
+		own[id] = s.Columns[id]
+	}
+	return own
+}
+
+// within returns v as one of its services sees it, or with none named, v itself.
+func (v *Variant) within(service string) *Variant {
+	own := v.Services[service]
+	if own == nil {
+		return v
+	}
+	return &Variant{Name: v.Name, Exact: v.Exact, Weights: v.Weights, Metrics: own.Metrics, Values: own.Values}
+}
+
+// measureAll fills in the summary of each metric, and judges those of the expectations that are on a service, or on none.
+func (v *Variant) measureAll(of *scenarios.Variant, service string, judged []Expectation) {
+	unseenLoss := of.UnseenLoss()
+	for id := range metric.Count {
+		spread := v.measure(id, of.Duration, unseenLoss)
+		for i, e := range of.Expect {
+			if e.Metric == id && e.Service == service {
+				judged[i] = v.judge(&e, spread)
+			}
+		}
+	}
+}
+
+// dropRuns forgets the values of the runs that are not to be kept, and the services that had no demand.
+func (v *Variant) dropRuns(keep bool) {
+	if !keep {
+		v.Values, v.Weights = Columns{}, nil
+	}
+	maps.DeleteFunc(v.Services, func(_ string, s *Service) bool { return len(s.Metrics) == 0 })
+	for _, s := range v.Services {
+		if !keep || len(v.Services) == 1 {
+			s.Values = Columns{}
+		}
+	}
 }
 
 // measure fills in the summary of a metric. It returns how its runs are spread, or nil if none measured it.

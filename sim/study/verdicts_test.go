@@ -1,10 +1,13 @@
 package study
 
 import (
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
 // shop needs 24 of its 30 VMs, and has nothing random.
@@ -155,4 +158,43 @@ func TestAQuickCheckSaysWhichAssumptionChangesTheRecommendation(t *testing.T) {
 		}
 	}
 	same(t, []any{DesignName("three"), map[string]string{"full_zone": "two", "failed_instances": ""}}, []any{result.Recommended, instead})
+}
+
+func TestABoundOnAServiceIsJudgedByThatServiceAlone(t *testing.T) {
+	v := run(t, Options{}, load(t, `duration = "1h"
+zone.1 = {}
+service = { fine.demand = 1, short.demand = { level = 4, noise = 0.01 } }
+scale_set.a = { zones = [1], instances = 2, serves = 1, service = "fine" }
+scale_set.b = { zones = [1], instances = 2, serves = 1, service = "short" }
+expect = { demand_served = ">= 90%", fine.demand_served = ">= 90%", "short.demand_served" = ">= 40%" }`, scenarios.Options{})).Variants[0]
+	var got []string
+	for _, e := range v.Expectations {
+		got = append(got, fmt.Sprintf("%s %s %.1f", e.Subject(), e.Verdict, e.Found.Mean))
+	}
+	same(t, []string{"demand_served fail 0.5", "fine.demand_served pass 1.0", "short.demand_served pass 0.5"}, got)
+}
+
+func TestTheSummaryOfAKnownLottery(t *testing.T) {
+	const text = `duration = "100m"
+zone.1.capacity = 4
+demand = 1
+scale_set.web = { zones = [1], instances = 6, serves = 1 }
+failure.cut = { kind = "zone-outage", zone = 1, at = { between = ["0s", "100m"] } }
+expect.demand_served = ">= 50.1%"`
+	v := run(t, Options{Jobs: 2}, load(t, text, scenarios.Options{Runs: 2000})).Variants[0]
+	served, _ := v.Metric(metric.DemandServed)
+	same(t, "0.05 0.25 0.75 0.95 2", fmt.Sprint(math.Round(20*served.P5)/20, math.Round(20*served.P25)/20, math.Round(20*served.P75)/20, math.Round(20*served.P95)/20, math.Round(v.FirstFleetFailed)))
+	if e := v.Expectations[0]; e.Verdict != Unresolved || e.Found.RunsNeeded <= 2000 {
+		t.Errorf("a bound at the mean is %s, and needs %d runs", e.Verdict, e.Found.RunsNeeded)
+	}
+}
+
+func TestADifferenceThatIsNotResolvedDecidesNothing(t *testing.T) {
+	s := run(t, Options{}, load(t, lottery, scenarios.Options{Runs: 4, Variants: []string{"best-effort", "strict"}, Set: []string{"price_per_hour=0"}}))
+	c := newContest(s, s.Variants, nil, func(int) string { return "" })
+	behind, ahead := *s.Variants[1], *s.Variants[0]
+	behind.Values[metric.AllocationSuccess], ahead.Values[metric.AllocationSuccess] = []float64{0, 1, 1, 1}, []float64{1, 1, 1, 1}
+	behind.Values[metric.Requested], ahead.Values[metric.Requested] = []float64{1, 1, 1, 1}, []float64{1, 1, 1, 1}
+	behind.Metrics, ahead.Metrics = map[string]Summary{"allocation_success": {Interval: Interval{Mean: 0.75}}}, map[string]Summary{"allocation_success": {Interval: Interval{Mean: 1}}}
+	same(t, 0.0, c.lag(&behind, &ahead, &c.criteria[0]))
 }

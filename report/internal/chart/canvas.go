@@ -64,6 +64,9 @@ func (e *canvas) band(c color.Color, lower, upper []xy) {
 
 // area fills from the bottom of the panel up to a line.
 func (e *canvas) area(c color.Color, line []xy) {
+	if len(line) == 0 {
+		return
+	}
 	e.band(c, []xy{{line[0].x, 0}, {line[len(line)-1].x, 0}}, line)
 }
 

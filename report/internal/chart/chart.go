@@ -19,7 +19,8 @@ func All(result *study.Scenario) []*Figure {
 		sweepCharts(s),
 		[]*Figure{successChart(s), tradeOffChart(s), imbalanceChart(s)},
 		zoneCharts(s),
-		[]*Figure{demandChart(s), failuresChart(s), waitsChart(s), spreadChart(s)},
+		demandCharts(s),
+		[]*Figure{observedChart(s), failuresChart(s), waitsChart(s), spreadChart(s)},
 	)
 	return slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
 }

@@ -71,7 +71,7 @@ func steady(value float32) sim.Series {
 }
 
 func runAt(vms float32) sim.Timeline {
-	return sim.Timeline{Zones: []sim.ZoneTimeline{{Name: "1", Instances: steady(vms)}}, Demand: steady(50), Serves: steady(10 * vms)}
+	return sim.Timeline{Zones: []sim.ZoneTimeline{{Name: "1", Instances: steady(vms)}}, Services: []sim.ServiceTimeline{{Name: "web", Demand: steady(50), Serves: steady(10 * vms)}}}
 }
 
 // figuresOf charts a flawed variant and a flawless one, over a run of 100 seconds.

@@ -158,27 +158,54 @@ func howRunsRank(s *scene) string {
 	return "Runs are ranked by failed instances, then by skew."
 }
 
-func demandChart(s *scene) *Figure {
-	variants := slices.DeleteFunc(slices.Clone(s.timed), func(v *study.Variant) bool {
-		return v.Timelines.Worst.Demand.At == nil || v.Timelines.Typical.Demand.At == nil
-	})
-	if len(variants) == 0 {
-		return nil
+// demandCharts has one for each of the first few services.
+func demandCharts(s *scene) (figures []*Figure) {
+	const most = 8
+	var names []string
+	for _, v := range s.timed {
+		for _, service := range v.Timelines.Worst.Services {
+			if !slices.Contains(names, service.Name) && len(names) < most {
+				names = append(names, service.Name)
+			}
+		}
 	}
+	for i, name := range names {
+		f := demandChart(s, name)
+		if len(names) > 1 {
+			f.Name, f.Title = Slug(fmt.Sprint("demand ", i+1, " ", name)), f.Title+": "+name
+		}
+		figures = append(figures, f)
+	}
+	return figures
+}
+
+func serviceIn(run *sim.Timeline, name string) (found sim.ServiceTimeline) {
+	for _, service := range run.Services {
+		if service.Name == name {
+			found = service
+		}
+	}
+	return found
+}
+
+func demandChart(s *scene, service string) *Figure {
+	variants := slices.DeleteFunc(slices.Clone(s.timed), func(v *study.Variant) bool { return serviceIn(&v.Timelines.Worst, service).Name != service })
 	highest, overloads := 0.0, false
 	for _, v := range variants {
 		for _, run := range shownRuns(s, v) {
-			highest, overloads = max(highest, peak(run.Demand), peak(run.Serves)), overloads || run.Overloads != nil
+			own := serviceIn(run.Timeline, service)
+			highest, overloads = max(highest, peak(own.Demand), peak(own.Serves)), overloads || own.Overloads != nil
 		}
 	}
 	columns := len(shownRuns(s, variants[0]))
 	var panels []*panel
 	for _, v := range variants {
 		for _, run := range shownRuns(s, v) {
+			own := serviceIn(run.Timeline, service)
 			panels = append(panels, &panel{title: phrase.Label(s.Scenario, v) + run.name, x: runAxis(s, columns), y: scale(metric.Number, 4, 0, highest), paint: func(e *canvas) {
-				e.area(translucent(rule, 0.55), steps(run.Demand, s.Duration))
-				e.shade(outageShade, run.Overloads)
-				e.trace(s.mark(v).colour, run.Serves, s.Duration)
+				e.area(translucent(rule, 0.55), steps(own.Demand, s.Duration))
+				e.shade(outageShade, own.Overloads)
+				e.trace(s.mark(v).colour, own.Serves, s.Duration)
 			}})
 		}
 	}
@@ -190,4 +217,26 @@ func demandChart(s *scene) *Figure {
 	}
 	f.addLegend(overloads, legendEntry{label: "overloaded", area: outageShade})
 	return f
+}
+
+// observedChart draws the real count of the first few sets over that of the baseline's typical run.
+func observedChart(s *scene) *Figure {
+	const most = 4
+	if len(s.timed) == 0 || s.timed[0].Timelines.Typical.Observed == nil {
+		return nil
+	}
+	v, sets := s.timed[0], s.timed[0].Timelines.Typical.Observed
+	var panels []*panel
+	for _, set := range sets[:min(len(sets), most)] {
+		panels = append(panels, &panel{title: set.Name, x: runAxis(s, 1), y: counts(max(peak(set.Real), peak(set.Simulated))).titled("VMs"), paint: func(e *canvas) {
+			e.area(translucent(s.mark(v).colour, 0.35), steps(set.Simulated, s.Duration))
+			e.trace(ink, set.Real, s.Duration)
+		}})
+	}
+	return &Figure{
+		Name: "observed", Title: "The simulated count is " + phrase.Percent(summary(v, metric.ObservedError).Mean) + " off the real one",
+		panels: grid(1, panels), rowHeight: timelineHeight(len(panels)), subtitle: s.subtitle("A typical run."),
+		Reading: "The closer the line follows the edge of the area, the better the scenario describes your set.",
+		legend:  []legendEntry{{label: "real", line: ink}, {label: "simulated", area: translucent(s.mark(v).colour, 0.35)}},
+	}
 }

@@ -45,7 +45,7 @@ func (q quantity) title() string {
 // in returns the quantity in a variant, or nil, and the verdict on it if there is one.
 func (q quantity) in(v *study.Variant) (*study.Interval, study.Verdict) {
 	for _, e := range v.Expectations {
-		if q.expectation != nil && e.Metric == q.expectation.Metric && e.Bound == q.expectation.Bound {
+		if q.expectation != nil && e.Subject() == q.expectation.Subject() && e.Bound == q.expectation.Bound {
 			if e.Found == nil {
 				return nil, e.Verdict
 			}

@@ -42,6 +42,7 @@ func signalText(s *scenarios.Signal) string {
 		c.when(true, "from %s to %s in a trace of %s, usually %s apart, starting %s", phrase.Number(slices.Min(t.Values)*s.Scale),
 			phrase.Number(slices.Max(t.Values)*s.Scale), phrase.Count(len(t.Unix), "point"), scenarios.FormatTime(engine.Seconds(t.Interval)),
 			time.Unix(t.Unix[0], 0).UTC().Format("2006-01-02 15:04 MST"))
+		c.when(t.PerMinute, "with its totals taken per minute")
 		c.when(s.Repeat, "repeating")
 	case len(values) == 1:
 		c.when(true, "%s", phrase.Number(values[0]))
@@ -53,6 +54,7 @@ func signalText(s *scenarios.Signal) string {
 	c.when(s.DailySwing > 0, "±%s over the day with its peak at %s", phrase.Percent(s.DailySwing), timeOfDayText(s.PeakAt))
 	c.when(s.Weekend != 1, "%s of that at weekends", phrase.Percent(s.Weekend))
 	c.when(s.Noise > 0, "%s noise that lasts %s", phrase.Percent(s.Noise), scenarios.FormatTime(s.NoiseLasts))
+	c.when(s.Placeholder, "a placeholder")
 	return c.String()
 }
 
@@ -70,7 +72,7 @@ func timeText(t scenarios.RandomTime) string {
 	}
 }
 
-func setText(set *scenarios.Set) string {
+func setText(v *scenarios.Variant, set *scenarios.Set) string {
 	var c clauses
 	if set.Existing != nil {
 		c.when(true, "starts as %s", FleetText(set.Existing))
@@ -81,6 +83,9 @@ func setText(set *scenarios.Set) string {
 	c.when(first.Size != "", "size %s", first.Size)
 	c.when(first.VCPUs > 0, "%s each", phrase.Count(first.VCPUs, "vCPU"))
 	c.when(first.Serves > 0, "each serving %s", phrase.Number(first.Serves))
+	if set.Service != scenarios.NoService && len(v.Services) > 1 {
+		c.when(first.Serves > 0, "for the service %s", v.Services[set.Service].Name)
+	}
 	c.when(first.Priced, "at %g an hour", first.Price)
 	return c.String()
 }

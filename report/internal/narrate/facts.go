@@ -44,6 +44,9 @@ func Describe(s *scenarios.Scenario) Description {
 		}
 		u.Facts = append(u.Facts, fact{"variant " + v.Base, text})
 	}
+	for _, caveat := range s.Caveats {
+		u.Facts = append(u.Facts, fact{"import", caveat})
+	}
 	for _, axis := range s.Sweep {
 		u.Facts = append(u.Facts, fact{"sweep", axis.Key + " over " + phrase.List(axis.Labels)})
 	}
@@ -80,12 +83,15 @@ func factsOf(v *scenarios.Variant) (facts []fact) {
 		}
 		add("zone "+z.Name, "%s", strings.Join(pools, "; "))
 	}
-	if v.Demand != nil {
-		add("demand", "%s", signalText(v.Demand))
+	for _, s := range v.Services {
+		add(strings.TrimSuffix("demand of "+s.Name, " of "+scenarios.DefaultService), "%s", signalText(s.Demand))
 	}
 	for _, set := range v.Sets {
 		c := set.Configs[0]
-		add("scale set "+set.Name, "%s; boots in %s", setText(&set), timeText(c.Boot))
+		add("scale set "+set.Name, "%s; boots in %s", setText(v, &set), timeText(c.Boot))
+		if set.Observed != nil {
+			add("real count of "+set.Name, "%s", signalText(set.Observed))
+		}
 		add("policy of "+set.Name, "%s", policyText(v, c))
 		for i := range c.Autoscale {
 			add("autoscale of "+set.Name, "%s", profileText(&c.Autoscale[i]))
@@ -103,7 +109,7 @@ func factsOf(v *scenarios.Variant) (facts []fact) {
 		}
 	}
 	for _, e := range v.Expect {
-		add("expect", "%s %s", e.Metric, e.Bound)
+		add("expect", "%s %s", e.Metric.In(e.Service), e.Bound)
 	}
 	return facts
 }

@@ -23,6 +23,9 @@ func answer(v *view) string {
 	if v.Unguarded {
 		sentences = append(sentences, "Expectations were written, but every variant here unsets them, so nothing has passed.")
 	}
+	if v.anyVariant(func(x *study.Variant) bool { return x.Placeholder }) {
+		sentences = append(sentences, "The demand is a placeholder, so none of this is about your load yet.")
+	}
 	return joined(append(sentences, emptySets(v)...)...)
 }
 
@@ -55,7 +58,7 @@ func unevenContest(v *view) string {
 	}
 	boundsOf := func(x *study.Variant) (bounds []string) {
 		for _, e := range x.Expectations {
-			bounds = append(bounds, e.Metric+" "+e.Bound)
+			bounds = append(bounds, e.Subject()+" "+e.Bound)
 		}
 		return bounds
 	}
@@ -129,7 +132,7 @@ func verdictWords(v *view, d *study.Design, several bool) string {
 	var bounds, where []string
 	for _, name := range d.Variants {
 		for _, e := range v.byName[name].Expectations {
-			if bound := e.Metric + " " + e.Bound; e.Verdict == d.Verdict && !slices.Contains(bounds, bound) {
+			if bound := e.Subject() + " " + e.Bound; e.Verdict == d.Verdict && !slices.Contains(bounds, bound) {
 				bounds = append(bounds, bound)
 			}
 		}

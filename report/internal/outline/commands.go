@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,19 +13,27 @@ import (
 // commands writes the command lines that repeat a study or a run of it.
 type commands struct {
 	*study.Scenario
-	path string
+	paths []string
 }
 
 func commandsFor(s *study.Scenario) commands {
-	path := s.Source.Path
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
+	paths := slices.Clone(s.Source.Exports)
+	if paths == nil {
+		paths = []string{s.Source.Path}
 	}
-	return commands{s, path}
+	for i, path := range paths {
+		if strings.HasPrefix(path, "-") {
+			paths[i] = "./" + path
+		}
+	}
+	return commands{s, paths}
 }
 
 func (c commands) line(verb string, flags ...string) string {
-	words := []string{"zonesim", verb, c.path}
+	words := append([]string{"zonesim", verb}, c.paths...)
+	for _, file := range c.Source.Options.Include {
+		words = append(words, "--include", file)
+	}
 	for _, override := range c.Source.Options.Set {
 		words = append(words, "--set", override)
 	}

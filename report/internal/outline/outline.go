@@ -25,8 +25,10 @@ type Section struct {
 	Setup    []string
 	Answer   string
 	Warnings []string
+	// Caveats lists what import dropped, approximated or assumed.
+	Caveats []string
 
-	Results, Differences, Expectations, Failures, Assumptions *Table
+	Results, Services, Differences, Expectations, Failures, Assumptions *Table
 
 	Findings []finding
 	// Checked says how far the verdicts hang on assumptions.
@@ -67,7 +69,7 @@ func (c Cell) Bad() bool {
 
 // Tables returns those of the section's tables of figures that have something to show.
 func (s *Section) Tables() []*Table {
-	return slices.DeleteFunc([]*Table{s.Results, s.Differences, s.Expectations, s.Failures}, func(t *Table) bool { return t == nil })
+	return slices.DeleteFunc([]*Table{s.Results, s.Services, s.Differences, s.Expectations, s.Failures}, func(t *Table) bool { return t == nil })
 }
 
 // New words results. Tables are cut after maxRows variants.
@@ -85,8 +87,8 @@ func New(results *study.Results, maxRows int) *Outline {
 		v := newView(s, maxRows)
 		commands := commandsFor(s)
 		o.Sections = append(o.Sections, &Section{
-			Title: title, Question: s.Description, Setup: append([]string{setupOf(v)}, s.Changes...), Answer: answer(v), Warnings: warningsOf(v),
-			Results: resultsTable(v), Differences: differencesTable(v), Expectations: expectationsTable(v), Failures: failuresTable(v),
+			Title: title, Question: s.Description, Setup: append([]string{setupOf(v)}, s.Changes...), Answer: answer(v), Warnings: warningsOf(v), Caveats: s.Caveats,
+			Results: resultsTable(v), Services: servicesTable(v), Differences: differencesTable(v), Expectations: expectationsTable(v), Failures: failuresTable(v),
 			Assumptions: assumptionsTable(v), Findings: findingsOf(v, commands), Checked: checkedAssumptions(v),
 			Command: commands.study(), Source: s.Source.Text, view: v,
 		})

@@ -107,6 +107,30 @@ func resultsTable(v *view) *Table {
 	return t
 }
 
+// servicesTable gives the demand served of each, if there are several.
+func servicesTable(v *view) *Table {
+	const id = metric.DemandServed
+	var lines []line
+	for _, name := range v.ServiceNames() {
+		l := line{label: name}
+		for _, variant := range v.shown {
+			c := absent
+			if service := variant.Services[name]; service != nil {
+				shown := phrase.Shown(id, service.Metrics[id.String()].Interval)
+				c = estimate(phrase.StyleFor(id, shown).Value(shown.Mean), phrase.StyleFor(id, shown), shown)
+			}
+			l.cells = append(l.cells, c)
+		}
+		lines = append(lines, l)
+	}
+	if len(lines) < 2 {
+		return nil
+	}
+	t := tabulate(v, "Demand served, by service", v.shown, lines)
+	t.Note = "Elsewhere, each figure of demand is that of a run's worst service."
+	return t
+}
+
 func differencesTable(v *view) *Table {
 	if len(v.Comparisons) == 0 || v.question == study.WhichPass {
 		return nil
@@ -162,11 +186,11 @@ func expectationsTable(v *view) *Table {
 	runsNeeded := 0
 	for i, variant := range v.shown {
 		for _, e := range variant.Expectations {
-			label := e.Metric + " " + e.Bound
+			label := e.Subject() + " " + e.Bound
 			at := slices.IndexFunc(lines, func(l line) bool { return l.label == label })
 			if at < 0 {
 				at = len(lines)
-				lines = append(lines, line{label, slices.Repeat([]Cell{absent}, len(v.shown))}, line{"runs missing " + e.Metric, slices.Repeat([]Cell{absent}, len(v.shown))})
+				lines = append(lines, line{label, slices.Repeat([]Cell{absent}, len(v.shown))}, line{"runs missing " + e.Subject(), slices.Repeat([]Cell{absent}, len(v.shown))})
 			}
 			lines[at].cells[i], lines[at+1].cells[i] = expectationCells(&e)
 			if e.Found != nil {
@@ -212,9 +236,9 @@ func reasonFor(v *view, e *study.Expectation, x *study.Variant) string {
 	case e.Reason == "":
 		return ""
 	case e.Verdict == study.Pass:
-		return v.in(x, fmt.Sprintf("%s passes because %s.", e.Metric, e.Reason))
+		return v.in(x, fmt.Sprintf("%s passes because %s.", e.Subject(), e.Reason))
 	}
-	return fmt.Sprintf("Unresolved for %s: %s.", e.Metric, e.Reason)
+	return fmt.Sprintf("Unresolved for %s: %s.", e.Subject(), e.Reason)
 }
 
 func failuresTable(v *view) *Table {

@@ -152,7 +152,7 @@ func (v *view) metrics() []metric.ID {
 	}
 	when(v.peak(metric.HoursOverloaded) > 0, metric.DemandServedMin, metric.LongestOverload)
 	when(v.measured(metric.DemandServed) == nil && v.peak(metric.HoursBelowTarget) > 0, metric.HoursBelowTarget)
-	when(true, metric.LargestZoneShare, metric.SkewMean, metric.TimeBalanced)
+	when(true, metric.ObservedError, metric.LargestZoneShare, metric.SkewMean, metric.TimeBalanced)
 	when(v.anyVariant(func(x *study.Variant) bool { return x.Rebalance }), metric.Rebalances)
 	when(v.peak(metric.ScaleReversals) >= float64(v.Duration)/float64(engine.Day), metric.ScaleReversals)
 	return v.measured(slices.Concat(ids, v.contrasted(), []metric.ID{metric.Cost, metric.VCPUsPeak})...)

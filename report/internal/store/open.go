@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -137,17 +138,23 @@ func whole(s *study.Scenario) bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.Variants, func(v *study.Variant) bool {
-		return v == nil || v.Combination < 0 || v.Timelines != nil && !wholeTimelines(v.Timelines)
+		return v == nil || v.Combination < 0 || slices.Contains(slices.Collect(maps.Values(v.Services)), nil) || v.Timelines != nil && !wholeTimelines(v.Timelines)
 	})
 }
 
 func wholeTimelines(t *study.Timelines) bool {
-	series := []sim.Series{t.Typical.Demand, t.Typical.Serves, t.Worst.Demand, t.Worst.Serves}
+	var series []sim.Series
+	for _, s := range slices.Concat(t.Typical.Services, t.Worst.Services) {
+		series = append(series, s.Demand, s.Serves)
+	}
+	for _, o := range slices.Concat(t.Typical.Observed, t.Worst.Observed) {
+		series = append(series, o.Simulated, o.Real)
+	}
 	for _, z := range slices.Concat(t.Typical.Zones, t.Worst.Zones) {
 		series = append(series, z.Instances, z.Capacity)
 	}
 	return len(t.Skew.P50) > 0 && len(t.Skew.P5) == len(t.Skew.P50) && len(t.Skew.P95) == len(t.Skew.P50) &&
-		len(t.Typical.Zones) == len(t.Worst.Zones) &&
+		len(t.Typical.Zones) == len(t.Worst.Zones) && len(t.Typical.Services) == len(t.Worst.Services) &&
 		!slices.ContainsFunc(series, func(s sim.Series) bool { return len(s.At) != len(s.Values) })
 }
 

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/zonesim/zonesim/scenarios/metric"
@@ -47,7 +49,16 @@ func ColumnsOf(v *study.Variant) iter.Seq2[string, *[]float64] {
 				return
 			}
 		}
-		yield("weight", &v.Weights)
+		if !yield("weight", &v.Weights) || len(v.Services) < 2 {
+			return
+		}
+		for _, service := range slices.Sorted(maps.Keys(v.Services)) {
+			for _, id := range metric.OfDemand {
+				if !yield(id.In(service), &v.Services[service].Values[id]) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -57,7 +68,8 @@ func saveColumns(out *bufio.Writer, v *study.Variant) error {
 		if *column == nil {
 			continue
 		}
-		_, _ = out.WriteString(opening + `"` + name + `":[`)
+		quoted, _ := json.Marshal(name) // any string can be written
+		_, _ = out.WriteString(opening + string(quoted) + ":[")
 		for run, value := range *column {
 			text := out.AvailableBuffer()
 			if run > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,19 +30,16 @@ func (p *profile) actsLike(other *profile) bool {
 	return p.min == other.min && p.max == other.max && p.fallback == other.fallback && slices.Equal(p.rules, other.rules)
 }
 
-func (a *autoscale) hasRules() bool {
-	return a != nil && (a.base.rules != nil || slices.ContainsFunc(a.profiles, func(p profile) bool { return p.rules != nil }))
-}
-
 func (s *scaleSet) readAutoscale(setting link) {
 	switch {
 	case setting.get("enabled").is("false"):
 		s.notes.add("Dropped: an autoscale setting that is disabled.")
 		return
-	case s.autoscale != nil:
-		s.notes.add("Dropped: a second autoscale setting for this set.")
+	case !setting.has("enabled") && setting.ownAddress() == "":
+		s.notes.add("Dropped: an autoscale setting that does not say enabled, which Azure's reference takes as off.")
 		return
 	}
+	earlier := s.autoscale
 	if mode := setting.get("predictiveAutoscalePolicy.scaleMode", "predictive.scale_mode"); mode.isSet() && !strings.EqualFold(mode.literal(), "disabled") {
 		s.notes.add("Dropped: predictive autoscale.")
 	}
@@ -74,6 +72,9 @@ func (s *scaleSet) readAutoscale(setting link) {
 	}
 	s.autoscale = &autoscale{base: regular[0]}
 	s.autoscale.add(timed)
+	if earlier != nil && !reflect.DeepEqual(earlier, s.autoscale) {
+		setting.fail("import the one that is in force; Azure allows a set only one", "%s has two autoscale settings that differ", s.name)
+	}
 }
 
 // add takes in the profiles, and turns one that only ends another on the same day into until.
@@ -102,64 +103,35 @@ func (s *scaleSet) readProfile(v value, setting link) profile {
 	if json.Unmarshal([]byte(p.name), &ender) == nil && ender.For != "" {
 		p.name, p.ends = ender.Name+" after "+ender.For, ender.For
 	}
+	type loss struct {
+		rule value
+		why  string
+	}
+	var losses []loss
+	stillScalesIn := false
 	for _, rule := range v.get("rules", "rule").list() {
-		if text, dropped := s.readRule(rule.get("metricTrigger"), rule.get("scaleAction"), setting); dropped == "" {
-			p.rules = append(p.rules, text)
+		if text, dropped := readRule(s, rule.get("metricTrigger"), rule.get("scaleAction"), setting); dropped == "" {
+			p.rules, stillScalesIn = append(p.rules, text), stillScalesIn || scalesIn(rule)
 		} else {
-			s.notes.add("Dropped: a rule on %.60q in the profile %.60q, since %s.", rule.get("metricTrigger.metricName").literal(), p.name, dropped)
+			losses = append(losses, loss{rule, dropped})
 		}
+	}
+	for _, l := range losses {
+		effect := "may now scale out later than on Azure"
+		if scalesIn(l.rule) && stillScalesIn {
+			effect = "now scales in sooner than on Azure, where all such rules must agree"
+		} else if scalesIn(l.rule) {
+			effect = "now never scales in"
+		}
+		s.notes.add("Dropped: the rule %q in the profile %.60q, since %s. The set %s.", ruleText(l.rule), p.name, l.why, effect)
 	}
 	return p
-}
-
-var (
-	operators  = map[string]string{"greaterthan": ">", "greaterthanorequal": ">=", "lessthan": "<", "lessthanorequal": "<="}
-	aggregates = map[string]string{"average": "avg", "minimum": "min", "maximum": "max", "last": "last"}
-	directions = map[string]string{"increase": "out", "decrease": "in"}
-)
-
-// readRule returns a rule as TOML, or why it cannot be modelled.
-func (s *scaleSet) readRule(trigger, action value, setting link) (rule, dropped string) {
-	word := func(v value) string { return strings.ToLower(v.text()) }
-	operator, aggregate := operators[word(trigger.get("operator"))], aggregates[word(trigger.get("timeAggregation"))]
-	kind, direction, amount := word(action.get("type")), directions[word(action.get("direction"))], cmp.Or(action.get("value").number(), "1")
-	watched := trigger.get("metricResourceUri", "metric_resource_id")
-	switch {
-	case !trigger.get("metricName").is("Percentage CPU"):
-		return "", "only Percentage CPU can be read; if it measures load, write a rule on demand or demand_per_instance"
-	case watched.literal() != "" && setting.name != "" && !strings.EqualFold(linkTo(watched, watched).name, setting.name):
-		return "", "it watches another resource"
-	case operator == "":
-		return "", "it compares for equality"
-	case aggregate == "" || trigger.get("statistic").is("sum") || trigger.get("statistic").is("count") || trigger.get("dividePerInstance", "divide_by_instance_count").is("true"):
-		return "", "it totals, counts or divides its samples"
-	case kind == "exactcount":
-		if direction != "" && (direction == "out") != (operator[0] == '>') {
-			s.notes.add("Approximated: a rule that scales to an exact count takes its direction from its operator.")
-		}
-		direction = "to"
-	case direction == "" || kind != "changecount" && kind != "percentchangecount" || amount == "0":
-		return "", "its action is no change by a count or a percentage"
-	case kind == "percentchangecount":
-		amount += "%"
-	}
-	if statistic := trigger.get("statistic"); statistic.isSet() && !statistic.is("average") {
-		s.notes.add("Approximated: the statistic %.20s over instances is taken as their average.", statistic.text())
-	}
-	if grain := timeText(trigger.get("timeGrain")); grain != "" && grain != "1m" {
-		s.notes.add("Approximated: a time grain of %s is taken as one sample each tick.", grain)
-	}
-	if trigger.has("dimensions") {
-		s.notes.add("Dropped: the dimension filters of a rule.")
-	}
-	condition := fmt.Sprintf("cpu %s %s %s %s", operator, trigger.get("threshold").number(), aggregate, timeText(trigger.get("timeWindow")))
-	return fmt.Sprintf("{ condition = %s, scale = %s, cooldown = %s }", quote(condition), quote(direction+" "+amount), cmp.Or(timeOf(action.get("cooldown")), `"5m"`)), ""
 }
 
 func (s *scaleSet) withDates(p profile, dates value) profile {
 	p.timeZone = cmp.Or(dates.get("timeZone").text(), "UTC")
 	p.from, p.to = wallClock(dates.get("start").text()), wallClock(dates.get("end").text())
-	s.notes.add("The dates of a profile are read on the clock of its time zone. Set start at the top to bring one into the run.")
+	s.notes.add("Assumed: the dates of a profile are on the clock of its time zone.")
 	return p
 }
 

@@ -31,9 +31,7 @@ var features = []feature{
 	{what: "automatic OS upgrades", paths: []string{"upgradePolicy.automaticOSUpgradePolicy.enableAutomaticOSUpgrade", "automatic_os_upgrade_policy.enable_automatic_os_upgrade"}},
 	{what: "upgrade surge (maxSurge)", paths: []string{"upgradePolicy.rollingUpgradePolicy.maxSurge", "rolling_upgrade_policy.maximum_surge_instances_enabled", "upgradeSettings.maxSurge"}},
 	{what: "resilient create (retry can stand for it)", paths: []string{"resiliencyPolicy.resilientVMCreationPolicy.enabled", "resilient_vm_creation_enabled"}},
-	{what: "resilient delete", paths: []string{"resiliencyPolicy.resilientVMDeletionPolicy.enabled", "resilient_vm_deletion_enabled"}},
 	{what: "removing unhealthy VMs first", paths: []string{"scaleInPolicy.prioritizeUnhealthyVMs"}},
-	{what: "force deletion on scale-in", paths: []string{"scaleInPolicy.forceDeletion", "scale_in.force_deletion_enabled"}},
 	{what: "the delay of terminate notifications", paths: []string{"virtualMachineProfile.scheduledEventsProfile.terminateNotificationProfile.enable", "termination_notification.enabled"}},
 	{what: "deallocating nodes on scale-down", paths: []string{"scaleDownMode"}, idle: []string{"delete"}},
 }
@@ -44,13 +42,13 @@ func noteFeatures(s *scaleSet, v value) {
 		word := strings.ToLower(setting.literal())
 		switch {
 		case !setting.isSet() || word == "false" || slices.Contains(f.idle, word):
-		case setting.isExpression() && (!f.barsAutomatic || !s.automatic):
-			s.notes.add("Dropped, if the template turns it on: %s.", f.what)
+		case setting.unknown() != nil && (!f.barsAutomatic || !s.automatic):
+			s.notes.add("Dropped: %s, if it is turned on when deployed.", f.what)
 		case setting.mustBeKnown():
 			unmodelled(s, v, f)
 		}
 	}
-	if extensions := v.get("virtualMachineProfile.extensionProfile.extensions", "extension"); !extensions.isExpression() {
+	if extensions := v.get("virtualMachineProfile.extensionProfile.extensions", "extension"); extensions.unknown() == nil {
 		for _, e := range extensions.list() {
 			if strings.EqualFold(e.get("publisher").literal(), "Microsoft.Azure.ServiceFabric") {
 				unmodelled(s, v, feature{what: "Service Fabric", barsAutomatic: true})

@@ -1,5 +1,5 @@
 // Package azure writes a scenario from what Azure and its tools print: scale
-// sets, AKS node pools, instance lists, autoscale settings and VM sizes, as
+// sets, AKS node pools, instances, autoscale settings, metrics, VM sizes and quota, as
 // REST, the CLI, ARM templates or Terraform give them.
 //
 // It copies only the settings that it knows, so no secret can reach the output.
@@ -10,10 +10,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/jsonc"
@@ -21,7 +18,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/zonesim/zonesim/scenarios/internal/problem"
-	"github.com/zonesim/zonesim/scenarios/internal/prose"
 )
 
 // MaxBytes is the limit on one file.
@@ -35,30 +31,30 @@ type File struct {
 
 // An importer collects what the files hold.
 type importer struct {
-	sets      []*scaleSet
-	settings  []link // autoscale settings
-	instances []link
-	standby   []link
-	sizes     []value
+	sets          []*scaleSet
+	settings      []link // autoscale settings
+	instances     []link
+	standby       []link
+	sizes, usages []value
+	metrics       []measured
 	// templates wait until every parameters file has been read.
 	templates  []value
-	parameters map[string]value
+	parameters map[string]any
 
 	notes    notes
 	problems problem.Problems
 }
 
-// Import returns a commented scenario. It recognises each file by
-// its content. If the files are at fault, the error is a [problem.Problems].
-func Import(files ...File) ([]byte, error) {
-	im := &importer{parameters: map[string]value{}}
+// Import returns a commented scenario. It recognises each file by its content.
+func Import(files ...File) ([]byte, problem.Problems) {
+	im := &importer{parameters: map[string]any{}}
 	var names []string
 	for _, f := range files {
 		names = append(names, f.Name)
 		im.readFile(f)
 	}
 	for _, template := range im.templates {
-		im.readTemplate(template, im.parameters, 0)
+		readTemplate(im, template)
 	}
 	im.connect()
 	if len(im.sets) == 0 && im.problems == nil {
@@ -74,8 +70,10 @@ func Import(files ...File) ([]byte, error) {
 func (im *importer) nothingToImport(files string) problem.Problem {
 	p := problem.Problem{File: files, Message: "there is no scale set or node pool in this", Help: "export one with az vmss show -g GROUP -n NAME, and import that too"}
 	switch {
-	case len(im.sizes) > 0:
-		p.Message = "this lists VM sizes, but there is no scale set to apply them to"
+	case im.sizes != nil || im.usages != nil:
+		p.Message = "this lists VM sizes or quota, but there is no scale set to apply them to"
+	case im.metrics != nil:
+		p.Message, p.Help = "this holds metrics, but not those of a scale set", `to use them as demand, write trace = "FILE" under [demand] in a scenario`
 	case len(im.parameters) > 0 && len(im.templates) == 0:
 		p.Message, p.Help = "this holds the parameters of a template, but not the template", "import both files in one command"
 	case len(im.notes) > 0:
@@ -99,7 +97,7 @@ func (im *importer) readFile(f File) {
 			break
 		}
 		if !im.recognise(value{raw: document, source: at.source}) {
-			at.fail("import reads az vmss show, az vmss list-instances, az monitor autoscale show, az vm list-skus, az aks nodepool show, terraform show -json and ARM templates",
+			at.fail("import reads az vmss show, az vmss list-instances, az monitor autoscale show, az monitor metrics list, az vm list-skus, az vm list-usage, az aks show, terraform show -json and ARM templates",
 				"this JSON is nothing that zonesim can import")
 		}
 		if !decoder.More() {
@@ -134,37 +132,43 @@ func (im *importer) recognise(v value) bool {
 	case v.has("resources") && (schema != "" || v.has("contentVersion") || !v.has("type")):
 		im.templates = append(im.templates, v)
 	case strings.Contains(schema, "parameters") || v.has("parameters") && !v.has("type"):
-		maps.Copy(im.parameters, parametersOf(v))
-	case v.has("timespan") || v.has("timeseries"):
-		v.fail(`use it as a signal in a scenario: [demand] with trace = "FILE"`, "this holds metrics, which are a trace and not settings")
+		for name, parameter := range v.get("parameters").entries() {
+			im.parameters[strings.ToLower(name)] = parameter.raw
+		}
+	case v.has("timespan", "timeseries", "data.resultType") || isMetricsList(v.get("value")):
+		im.readMetrics(v)
 	case v.has("error.code"):
 		v.fail("correct the request and export again", "this is an error from Azure: %s", v.get("error.code").literal())
-	case v.has("value", "data") && !v.has("type"):
-		if v.has("nextLink") {
-			v.fail("export it with the az CLI, which fetches every page", "this is only the first page of a list")
+	case v.get("value", "data").raw != nil && !v.has("type"):
+		if v.has("nextLink", "skipToken", "$skipToken") || v.own("@odata.nextLink").isSet() || v.own("odata.nextLink").isSet() || v.get("resultTruncated").is("true") {
+			v.fail("export it with the az CLI, which fetches every page", "this is only one page of a list")
 		}
 		return im.recognise(v.get("value", "data"))
 	default:
-		return im.readResource(v)
+		return im.readResource(v, strings.ToLower(v.get("type", "resourceType").literal()))
 	}
 	return true
 }
 
-// readResource reads one Azure resource, and reports whether it was one.
-func (im *importer) readResource(v value) bool {
-	kind := strings.ToLower(v.get("type").literal())
+const (
+	vmType   = "microsoft.compute/virtualmachines"
+	poolType = "microsoft.containerservice/managedclusters/agentpools"
+)
+
+// readResource reads one Azure resource, whose type may be empty, and reports whether it was one.
+func (im *importer) readResource(v value, kind string) bool {
 	switch {
 	case kind == "microsoft.compute/virtualmachinescalesets" || kind == "" && v.has("sku.capacity", "virtualMachineProfile") && !v.has("instanceId"):
 		im.readScaleSet(v)
-	case strings.HasSuffix(kind, "/agentpools") || v.has("vmSize") && v.has("count"):
-		im.readNodePool(v)
+	case kind == poolType || v.has("vmSize") && v.has("count"):
+		readNodePool(im, v, clusterOf(v))
 	case kind == "microsoft.containerservice/managedclusters":
 		for _, pool := range v.get("agentPoolProfiles").list() {
-			im.readNodePool(pool)
+			readNodePool(im, pool, v.get("name").sketch())
 		}
 	case kind == "microsoft.insights/autoscalesettings" || kind == "" && v.has("profiles"):
 		im.settings = append(im.settings, linkTo(v, v.get("targetResourceUri")))
-	case kind == "microsoft.compute/virtualmachines" && v.has("virtualMachineScaleSet.id"):
+	case kind == vmType && v.has("virtualMachineScaleSet.id"):
 		im.instances = append(im.instances, linkTo(v, v.get("virtualMachineScaleSet.id")))
 	case kind == "microsoft.compute/virtualmachinescalesets/virtualmachines" || v.has("instanceId"):
 		im.instances = append(im.instances, linkTo(v, v.get("id")))
@@ -172,23 +176,10 @@ func (im *importer) readResource(v value) bool {
 		im.standby = append(im.standby, linkTo(v, v.get("attachedVirtualMachineScaleSetId")))
 	case v.has("resourceType") && v.has("locationInfo", "capabilities"):
 		im.sizes = append(im.sizes, v)
+	case v.has("limit") && v.has("currentValue"):
+		im.usages = append(im.usages, v)
 	default:
 		return strings.Contains(kind, "/")
 	}
 	return true
-}
-
-// notes are comments for the scenario, each said once.
-type notes []string
-
-func (n *notes) add(format string, args ...any) {
-	const most = 200
-	if note := fmt.Sprintf(format, args...); len(*n) < most && !slices.Contains(*n, note) {
-		*n = append(*n, note)
-	}
-}
-
-// scrub removes what could be a subscription id, and what could break a line.
-func scrub(text string) string {
-	return prose.Printable(prose.SubscriptionID.ReplaceAllString(text, "ID"))
 }

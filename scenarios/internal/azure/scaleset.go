@@ -8,64 +8,94 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/trace"
 	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
-// A scaleSet is what is known of one scale set.
+// A scaleSet is what is known of one scale set or node pool.
 type scaleSet struct {
-	// name is unique in the scenario. key, id and address are what links go by.
-	name, key, id, address string
+	at value
+	// name is unique in the scenario. The others are what links go by, where they are known.
+	name, key, id, address, group, cluster string
 	// invented is set if the files refer to the set but do not describe it.
-	invented bool
+	invented, isPool, isSystem bool
 
 	location, size, capacity string
+	vcpus                    int
+	family                   string // that its quota goes by, if a list of sizes gave it
 	automatic                bool
 	zones, include, exclude  []string
+	maxZones                 int
 	// settings are further lines of TOML.
 	settings []string
 
-	fleet     map[string]*census // by zone
-	counted   map[string]bool    // the instances in it, by id
+	vms       map[string]instance // by name
 	autoscale *autoscale
 	// offered and listed are the zones that offer the size and all those in the
 	// list of sizes. Both are nil without one.
 	offered, listed []string
+	// demand and observed come from its metrics, if any were given.
+	demand, observed *trace.Series
+	// cutShort is set if they leave out some of its VMs.
+	cutShort bool
 
 	notes notes
 }
 
-func (im *importer) newSet(name value, id string) *scaleSet {
-	set := &scaleSet{key: nameKey(name), id: id}
-	written := name.literal()
-	base := scrub(strings.TrimSpace(written[strings.LastIndex(written, "/")+1:]))
-	if base == "" {
-		base = "scale-set"
-		set.notes.add("The set's name is not known before deployment, so this one stands in.")
+var resourceGroup = regexp.MustCompile(`(?i)^/subscriptions/[^/]*/resourceGroups/[^/]*`)
+
+// newSet starts the set that v describes.
+func newSet(v value) *scaleSet {
+	name, id := v.get("name"), v.get("id").literal()
+	last := func(path string) string { return strings.TrimSpace(path[strings.LastIndex(path, "/")+1:]) }
+	s := &scaleSet{
+		at: v, name: scrub(last(name.sketch())), key: last(name.sketch()), id: id,
+		group:    strings.ToLower(cmp.Or(resourceGroup.FindString(id), v.group)),
+		location: strings.ToLower(strings.ReplaceAll(v.get("location").literal(), " ", "")),
 	}
-	set.name = base
-	for n := 2; slices.ContainsFunc(im.sets, func(other *scaleSet) bool { return other.name == set.name }); n++ {
-		set.name = fmt.Sprint(base, "-", n)
+	if s.name == "" || strings.Contains(s.name, "…") {
+		s.name = "scale-set"
+		s.notes.add("The set's name is not known before deployment, so this one stands in.")
 	}
-	im.sets = append(im.sets, set)
-	return set
+	return s
 }
 
-// addSet starts the set that v describes, or returns nil if it has been read before or is one too many.
-func (im *importer) addSet(v value) *scaleSet {
-	id := v.get("id").literal()
-	if id != "" && slices.ContainsFunc(im.sets, func(other *scaleSet) bool { return strings.EqualFold(other.id, id) }) {
-		return nil
+// isSameAs reports whether two descriptions are of one resource.
+func (s *scaleSet) isSameAs(other *scaleSet) bool {
+	agree := func(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
+	if s.address != "" && other.address != "" && s.at.source == other.at.source {
+		return false
+	}
+	return s.key != "" && strings.EqualFold(s.key, other.key) && s.isPool == other.isPool && agree(s.cluster, other.cluster) &&
+		agree(s.id, other.id) && agree(s.location, other.location) && (s.at.planned != other.at.planned || agree(s.group, other.group))
+}
+
+func (s *scaleSet) summary() string {
+	return fmt.Sprint(strings.ToLower(s.size), s.automatic, slices.Sorted(slices.Values(s.zones)), s.include, s.exclude, s.settings, s.autoscale)
+}
+
+// enter adds a set that has been read, unless it is there already or is one too many.
+func (im *importer) enter(s *scaleSet) {
+	if at := slices.IndexFunc(im.sets, s.isSameAs); at >= 0 {
+		earlier := im.sets[at]
+		if earlier.at.file != s.at.file && earlier.summary() != s.summary() {
+			s.at.fail("import one of the two at a time", "%s describes %s too, with other settings", earlier.at.file, s.name)
+		}
+		// Within a file, the later one is an update.
+		s.name, s.id, s.location, im.sets[at] = earlier.name, cmp.Or(s.id, earlier.id), cmp.Or(s.location, earlier.location), s
+		return
 	}
 	if len(im.sets) == model.MaxSets {
-		v.fail("export one resource group, or one scale set", "there are more scale sets than the limit of %d", model.MaxSets)
-		return nil
+		s.at.fail("export one resource group, or one scale set", "there are more scale sets than the limit of %d", model.MaxSets)
+		return
 	}
-	set := im.newSet(v.get("name"), id)
-	set.location = strings.ToLower(strings.ReplaceAll(v.get("location").literal(), " ", ""))
-	if first := im.sets[0].location; first != "" && set.location != "" && set.location != first {
-		set.notes.add("Approximated: this set is in %s and the first in %s, but a scenario is one region.", set.location, first)
+	for base, n := s.name, 2; slices.ContainsFunc(im.sets, func(other *scaleSet) bool { return other.name == s.name }); n++ {
+		s.name = fmt.Sprint(base, "-", n)
 	}
-	return set
+	im.sets = append(im.sets, s)
+	if first := im.sets[0].location; first != "" && s.location != "" && s.location != first {
+		s.notes.add("Approximated: this set is in %s and the first in %s, but a scenario is one region.", s.location, first)
+	}
 }
 
 func (s *scaleSet) setting(key, value string) {
@@ -76,10 +106,8 @@ func (s *scaleSet) setting(key, value string) {
 
 // Paths are given as Azure writes them, and then as Terraform does.
 func (im *importer) readScaleSet(v value) {
-	s := im.addSet(v)
-	if s == nil {
-		return
-	}
+	s := newSet(v)
+	s.address = v.ownAddress()
 	s.size, s.capacity = scrub(v.get("sku.name", "sku_name", "sku").text()), v.get("sku.capacity", "instances").number()
 	s.zones, s.automatic = v.get("zones").texts(), v.get("placement.zonePlacementPolicy").is("auto")
 	s.include, s.exclude = v.get("placement.includeZones").texts(), v.get("placement.excludeZones").texts()
@@ -93,6 +121,7 @@ func (im *importer) readScaleSet(v value) {
 		s.setting("balance", `"strict"`)
 	}
 	resiliency := v.get("resiliencyPolicy")
+	s.maxZones = resiliency.get("zoneAllocationPolicy.maxZoneCount").whole()
 	s.setting("max_zone_count", resiliency.get("zoneAllocationPolicy.maxZoneCount").number())
 	if percent := resiliency.get("zoneAllocationPolicy.maxInstancePercentPerZonePolicy"); percent.get("enabled").is("true") {
 		s.setting("max_instance_percent", percent.get("value").number())
@@ -109,6 +138,7 @@ func (im *importer) readScaleSet(v value) {
 		}
 	}
 	noteFeatures(s, v)
+	im.enter(s)
 }
 
 func (s *scaleSet) readRepairs(policy value, rebalance bool) {
@@ -148,22 +178,8 @@ func timeText(v value) string {
 	return units.FormatTime(t)
 }
 
-func (im *importer) readNodePool(v value) {
-	s := im.addSet(v)
-	if s == nil {
-		return
-	}
-	s.size, s.capacity = scrub(v.get("vmSize").text()), v.get("count", "node_count").number()
-	s.zones = v.get("availabilityZones", "zones").texts()
-	if len(s.zones) == 1 && strings.EqualFold(s.zones[0], "auto") {
-		s.zones, s.automatic = nil, true
-	}
-	s.notes.add("Approximated: an AKS node pool, as a best-effort scale set. For its exact settings, import the set in the node resource group.")
-	if v.get("enableAutoScaling", "auto_scaling_enabled").is("true") {
-		least, most := cmp.Or(v.get("minCount").number(), "0"), v.get("maxCount").number()
-		s.autoscale, s.capacity = &autoscale{base: profile{min: least, max: most, fallback: least}}, cmp.Or(s.capacity, least)
-		s.setting("retry", `"5m"`)
-		s.notes.add("Approximated: the cluster autoscaler, by its bounds and a retry. It follows pending pods, so add rules on demand_per_instance to stand for that.")
-	}
-	noteFeatures(s, v)
+// isNamed reports whether s has a name, or is the node pool whose scale set has it.
+func (s *scaleSet) isNamed(name string) bool {
+	pool := poolsSet.FindStringSubmatch(name)
+	return name != "" && strings.EqualFold(name, s.key) || s.isPool && pool != nil && strings.EqualFold(pool[1], s.key)
 }

@@ -1,49 +1,40 @@
 package azure
 
 import (
-	"regexp"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/zonesim/zonesim/scenarios/internal/arm"
 )
 
 // A plan is the output of terraform show -json, for a plan or a state.
 type plan struct {
 	value
 	// unknown holds, by address, the attributes that only apply will tell.
-	unknown map[string]value
+	unknown map[string]any
 }
 
 func readTerraform(v value) {
-	p := plan{v, map[string]value{}}
+	v.source = &source{im: v.im, file: v.file, planned: true}
+	p := plan{v, map[string]any{}}
 	for _, change := range v.get("resource_changes").list() {
-		p.unknown[change.get("address").literal()] = change.get("change.after_unknown")
+		p.unknown[change.get("address").literal()] = change.get("change.after_unknown").raw
 	}
 	p.readModule(v.get("planned_values.root_module", "values.root_module"))
 }
 
+// addressMark starts the sketch of an id that is not known, but is that of the resource at an address.
+const addressMark = "terraform:"
+
+// ownAddress returns that of a resource in Terraform, or "" if it is from elsewhere.
+func (v value) ownAddress() string { return v.own(addressMark).literal() }
+
 func (p plan) readModule(module value) {
 	for _, r := range module.get("resources").list() {
-		address, kind, attributes := r.get("address").literal(), r.get("type").literal(), r.get("values")
-		attributes.path = address
-		sets := len(p.im.sets)
-		switch {
-		case r.get("mode").literal() == "data":
-		case strings.HasPrefix(kind, "azurerm_") && strings.HasSuffix(kind, "virtual_machine_scale_set"):
-			p.mustKnow(attributes, "zones", "zone_balance")
-			p.im.readScaleSet(attributes)
-		case kind == "azurerm_kubernetes_cluster_node_pool":
-			p.mustKnow(attributes, "zones")
-			p.im.readNodePool(attributes)
-		case kind == "azurerm_kubernetes_cluster":
-			p.im.readNodePool(attributes.get("default_node_pool"))
-		case kind == "azurerm_monitor_autoscale_setting":
-			p.mustKnow(attributes, "enabled", "profile")
-			p.im.settings = append(p.im.settings, p.linkOf(attributes))
-		case kind == "azapi_resource" && wantedTypes.MatchString(strings.Split(attributes.get("type").literal(), "@")[0]):
-			p.im.notes.add("Dropped: %s, as azapi resources are not read; import az vmss show instead.", address)
-		}
-		for _, set := range p.im.sets[sets:] {
-			set.address = address
+		kind := r.get("type").literal()
+		if r.get("mode").literal() != "data" && (strings.HasPrefix(kind, "azurerm_") || kind == "azapi_resource") {
+			p.readResource(kind, r)
 		}
 	}
 	for _, child := range module.get("child_modules").list() {
@@ -51,81 +42,109 @@ func (p plan) readModule(module value) {
 	}
 }
 
-// mustKnow refuses attributes that a plan leaves out for not knowing them, as they would read as unset.
-func (p plan) mustKnow(attributes value, names ...string) {
-	unknown, planned := p.unknown[attributes.path]
-	for _, name := range names {
-		if !planned {
-			return
+func (p plan) readResource(kind string, r value) {
+	kind = strings.TrimPrefix(kind, "azurerm_")
+	switch {
+	case strings.HasSuffix(kind, "virtual_machine_scale_set"):
+		p.im.readScaleSet(p.attributes(r))
+	case kind == "kubernetes_cluster_node_pool":
+		pool := p.attributes(r)
+		readNodePool(p.im, pool, clusterKey(pool.get("kubernetes_cluster_id")))
+	case kind == "kubernetes_cluster":
+		cluster := p.attributes(r)
+		readNodePool(p.im, cluster.get("default_node_pool"), clusterKey(cluster.get("id"))).isSystem = true
+	case kind == "monitor_autoscale_setting":
+		setting := p.attributes(r)
+		p.im.settings = append(p.im.settings, planLink(setting, setting.get("target_resource_id")))
+	case strings.HasSuffix(kind, "_virtual_machine"):
+		if vm := p.attributes(r); vm.has("virtual_machine_scale_set_id") {
+			p.im.instances = append(p.im.instances, planLink(vm, vm.get("virtual_machine_scale_set_id")))
 		}
-		raw := unknown.get(name).raw
-		if items, _ := raw.([]any); raw == true || slices.Contains(items, any(true)) {
-			attributes.fail("apply the plan, and import terraform show -json of the state", "%s.%s is known only after apply", attributes.path, name)
-		}
+	case kind == "azapi_resource" && wantedTypes.MatchString(strings.Split(r.get("values.type").literal(), "@")[0]):
+		p.im.notes.add("Dropped: %s, as azapi resources are not read; import az vmss show instead.", r.get("address").literal())
 	}
 }
 
-var (
-	moduleStep   = regexp.MustCompile(`^module\.([^.\[]+)(\[[^\]]*\])?\.`)
-	instanceKey  = regexp.MustCompile(`\[[^\]]*\]$`)
-	setReference = regexp.MustCompile(`^azurerm_\w*virtual_machine_scale_set\.[\w-]+(\[[^\]]*\])?`)
-)
+func clusterKey(id value) string { return path.Base(id.sketch()) }
 
-// linkOf ties an autoscale setting to its set: by id, or before apply by the
-// references in the configuration.
-func (p plan) linkOf(setting value) link {
-	if setting.has("target_resource_id") {
-		return linkTo(setting, setting.get("target_resource_id"))
+// planLink ties a resource to its set: by id, or before apply by its address.
+func planLink(v, target value) link {
+	address, planned := strings.CutPrefix(target.sketch(), addressMark)
+	switch {
+	case !planned:
+		return linkTo(v, target)
+	case !strings.Contains(address, "virtual_machine_scale_set."):
+		return link{value: v}
 	}
-	modules, rest := []frame{{config: p.get("configuration.root_module")}}, setting.path
+	return link{value: v, address: address, key: instanceKey.FindString(v.ownAddress())}
+}
+
+// attributes returns those of a resource, with an unknown for each that only apply will tell.
+func (p plan) attributes(r value) value {
+	address := r.get("address").literal()
+	modules, rest := []frame{{config: p.get("configuration.root_module")}}, address
 	for step := moduleStep.FindStringSubmatch(rest); step != nil; step = moduleStep.FindStringSubmatch(rest) {
 		modules, rest = append(modules, modules[len(modules)-1].enter(step)), rest[len(step[0]):]
 	}
-	l := link{value: setting, key: instanceKey.FindString(rest)}
-	for _, r := range modules[len(modules)-1].config.get("resources").list() {
-		if r.get("address").literal()+l.key == rest {
-			l.address = follow(modules, r.get("expressions.target_resource_id"), 0)
+	written := value{source: p.source}
+	for _, candidate := range modules[len(modules)-1].config.get("resources").list() {
+		if candidate.get("address").literal()+instanceKey.FindString(rest) == rest {
+			written = candidate.get("expressions")
 		}
 	}
-	if l.address == "" {
-		setting.fail("apply the plan, and import terraform show -json of the state", "the scale set that %s applies to is known only after apply", setting.path)
+	object, _ := withUnknowns("", r.get("values").raw, p.unknown[address], written, modules).(map[string]any)
+	if object == nil {
+		object = map[string]any{}
 	}
-	return l
-}
-
-// A frame is one module on the way down to a resource.
-type frame struct {
-	prefix       string
-	call, config value
-}
-
-func (f frame) enter(step []string) frame {
-	call := f.config.get("module_calls." + step[1])
-	return frame{f.prefix + step[0], call, call.get("module")}
-}
-
-// follow returns the address of the scale set that an expression refers to,
-// through variables and outputs, or "".
-func follow(modules []frame, expression value, depth int) string {
-	const most = 8 // modules between a setting and its set
-	here := modules[len(modules)-1]
-	references := expression.get("references").texts()
-	for _, reference := range references[:min(len(references), 4)] {
-		found := ""
-		variable, isVariable := strings.CutPrefix(reference, "var.")
-		switch step := moduleStep.FindStringSubmatch(reference); {
-		case depth == most:
-		case setReference.MatchString(reference):
-			found = here.prefix + setReference.FindString(reference)
-		case isVariable && len(modules) > 1:
-			found = follow(modules[:len(modules)-1], here.call.get("expressions."+variable), depth+1)
-		case step != nil:
-			child := here.enter(step)
-			found = follow(append(slices.Clip(modules), child), child.config.get("outputs."+reference[len(step[0]):]+".expression"), depth+1)
-		}
-		if found != "" {
-			return found
+	object[addressMark] = address
+	if _, known := object["id"].(string); !known {
+		object["id"] = afterApply(addressMark + address)
+	}
+	for name, expression := range written.entries() {
+		if object[name] == nil && strings.HasSuffix(name, "_id") && p.unknown[address] == nil {
+			object[name] = withUnknowns(name, nil, true, expression, modules) // a plan that was trimmed of its changes
 		}
 	}
-	return ""
+	return value{object, address, p.source}
+}
+
+func afterApply(sketch string) *arm.Unknown {
+	return &arm.Unknown{Why: "is known only after apply", Help: "apply the plan, and import terraform show -json of the state", Sketch: sketch}
+}
+
+// computed lists attributes that the provider fills in, with what amounts to none, where the configuration is silent.
+var computed = []string{
+	"automatic_instance_repair", "scale_in", "extension", "spot_restore", "termination_notification", "single_placement_group", "platform_fault_domain_count",
+	"instances", "node_count", "auto_scaler_profile", "upgrade_settings", "spot_max_price", "action", "grace_period", "virtual_machine_scale_set_id",
+}
+
+// withUnknowns lays the unknowns of an attribute over its known parts. Written is its expression in the configuration.
+func withUnknowns(name string, known, unknown any, written value, modules []frame) any {
+	switch unknown := unknown.(type) {
+	case []any:
+		items, _ := known.([]any)
+		blocks, _ := written.raw.([]any)
+		items = append(items, make([]any, max(0, len(unknown)-len(items)))...)
+		for i := range unknown {
+			block := written
+			if len(blocks) == len(unknown) {
+				block = written.child("", blocks[i])
+			}
+			items[i] = withUnknowns("", items[i], unknown[i], block, modules)
+		}
+		return items
+	case map[string]any:
+		object := map[string]any{}
+		if members, ok := known.(map[string]any); ok {
+			object = members
+		}
+		for key := range unknown {
+			object[key] = withUnknowns(key, object[key], unknown[key], written.own(key), modules)
+		}
+		return object
+	}
+	if unknown == true && (written.raw != nil || !slices.Contains(computed, name)) {
+		return afterApply(sketchOfReferences(follow(modules, written, 0)))
+	}
+	return known
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/zonesim/zonesim/scenarios/internal/arm"
 	"github.com/zonesim/zonesim/scenarios/internal/problem"
 )
 
@@ -24,8 +26,10 @@ type value struct {
 type source struct {
 	im   *importer
 	file string
-	// scope is set within an ARM template, where strings can be expressions.
-	scope *scope
+	// group is the resource group that a template's module deploys to, if it names one.
+	group string
+	// planned is set for a template or a plan, whose VMs are still to be made.
+	planned bool
 }
 
 func (v value) fail(help, format string, args ...any) {
@@ -37,10 +41,10 @@ func (v value) fail(help, format string, args ...any) {
 }
 
 func (v value) child(step string, raw any) value {
-	return value{raw, strings.TrimPrefix(v.path+"."+step, "."), v.source}
+	return value{arm.Force(raw), strings.TrimPrefix(v.path+"."+step, "."), v.source}
 }
 
-// get returns the first of some dotted paths that is there. If an expression
+// get returns the first of some dotted paths that is there. If an unknown
 // stands in the way, it returns that, so that using the result reports it.
 func (v value) get(paths ...string) value {
 	for _, path := range paths {
@@ -48,7 +52,6 @@ func (v value) get(paths ...string) value {
 		for key := range strings.SplitSeq(path, ".") {
 			found = found.member(key)
 		}
-		found = found.resolved()
 		if found.raw != nil {
 			return found
 		}
@@ -57,21 +60,44 @@ func (v value) get(paths ...string) value {
 }
 
 func (v value) member(key string) value {
-	v = v.resolved()
-	if v.isExpression() {
+	own := v.own(key)
+	if own.raw == nil {
+		own = value{v.own("properties").raw, v.path, v.source}.own(key)
+	}
+	return own
+}
+
+func (v value) own(key string) value {
+	if block, ok := v.raw.([]any); ok && len(block) == 1 {
+		v.raw = arm.Force(block[0])
+	}
+	if v.unknown() != nil {
 		return v
 	}
-	if block, ok := v.raw.([]any); ok && len(block) == 1 {
-		v.raw = block[0]
-	}
 	object, _ := v.raw.(map[string]any)
-	if raw := lookUp(object, key); raw != nil {
-		return v.child(key, raw)
+	return v.child(key, lookUp(object, key))
+}
+
+// unknown returns why v cannot be known before deployment, or nil if it can.
+func (v value) unknown() *arm.Unknown {
+	u, _ := v.raw.(*arm.Unknown)
+	return u
+}
+
+// mustBeKnown reports an unknown that stands where a value is needed.
+func (v value) mustBeKnown() bool {
+	if u := v.unknown(); u != nil {
+		v.fail(u.Help, "%s %s", v.path, u.Why)
 	}
-	if properties := lookUp(object, "properties"); properties != nil {
-		return value{properties, v.path, v.source}.member(key)
+	return v.unknown() == nil
+}
+
+// sketch returns text that identifies v, even if only Azure can work it out.
+func (v value) sketch() string {
+	if u := v.unknown(); u != nil {
+		return u.Sketch
 	}
-	return v.child(key, nil)
+	return v.literal()
 }
 
 func lookUp(object map[string]any, key string) any {
@@ -105,9 +131,6 @@ func (v value) isSet() bool {
 func (v value) literal() string {
 	switch raw := v.raw.(type) {
 	case string:
-		if v.isExpression() {
-			return ""
-		}
 		return raw
 	case float64:
 		return strconv.FormatFloat(raw, 'f', -1, 64)
@@ -138,6 +161,14 @@ func (v value) number() string {
 	return strconv.FormatFloat(n, 'f', -1, 64)
 }
 
+// whole returns v as a count, or 0 if it is not there.
+func (v value) whole() int { return wholeOf(v.number()) }
+
+func wholeOf(number string) int {
+	n, _ := strconv.ParseFloat(number, 64) // none counts as 0
+	return int(math.Round(min(max(n, -1), 1e9)))
+}
+
 // list returns the items of v, without the nulls. A single value counts as a list of one.
 func (v value) list() (items []value) {
 	if v.raw == nil || !v.mustBeKnown() {
@@ -148,8 +179,8 @@ func (v value) list() (items []value) {
 		return []value{v}
 	}
 	for i, item := range raw {
-		if item != nil {
-			items = append(items, v.child(strconv.Itoa(i), item).resolved())
+		if child := v.child(strconv.Itoa(i), item); child.raw != nil {
+			items = append(items, child)
 		}
 	}
 	return items

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -13,10 +13,17 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
 	"github.com/zonesim/zonesim/scenarios/internal/prose"
+	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
 // A writer builds the scenario's text.
-type writer struct{ bytes.Buffer }
+type writer struct {
+	bytes.Buffer
+	zones  []string
+	period *period
+	// several is set if a note must say which set it is about.
+	several bool
+}
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.Buffer, format+"\n", args...) }
 
@@ -45,159 +52,132 @@ func quoteAll(texts []string) string {
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
-// placeholderServes makes demand read as CPU percent summed over VMs.
-const placeholderServes = 100
-
 func writeScenario(im *importer) []byte {
 	if len(im.sets) == 0 {
 		return nil
 	}
-	w, names, vms := &writer{}, []string{}, 0
-	needsDemand := slices.ContainsFunc(im.sets, func(s *scaleSet) bool { return s.autoscale.hasRules() })
-	for _, s := range im.sets {
-		names = append(names, s.name)
-		if !needsDemand || s.autoscale.hasRules() {
-			vms += s.firstCount()
-		}
+	w := &writer{period: periodOf(im), several: len(im.sets) > 1}
+	services, quota, duration := servicesOf(im), quotaOf(im), engine.Week
+	if w.period != nil {
+		duration = engine.Seconds(w.period.To - w.period.From)
 	}
-	w.comment("Imported from Azure's settings. Azure cannot tell us what is marked PLACEHOLDER: choose those values before you trust a result.")
+	var names []string
+	for _, s := range im.sets[:min(len(im.sets), 4)] {
+		names = append(names, s.name)
+	}
+	w.comment("Imported from Azure's settings. To add failures, include preset:typical; or let zonesim stress find what breaks it.")
 	for _, note := range im.notes {
 		w.comment(note)
 	}
-	w.line("\nname = %s\nduration = \"7d\"", quote(strings.Join(names[:min(len(names), 4)], ", ")))
-	lastZone := writeZones(im, w)
-	w.writeDemand(needsDemand, vms)
-	for _, s := range im.sets {
-		w.writeSet(s)
+	w.line("\nname = %s\nduration = %q", quote(strings.Join(names, ", ")), units.FormatTime(duration))
+	if quota >= 0 {
+		w.line("quota_vcpus = %d # less what others use", quota)
 	}
-	w.line("")
-	w.comment("PLACEHOLDER: what goes wrong. Remove the # from the failure that you want to ask about.")
-	w.line("# [failure.shortage]\n# kind = \"stockout\"\n# zone = %s\n# at = \"0s\"\n# lasts = { median = \"12h\", p95 = \"50h\" }", quote(lastZone))
-	w.line("\n# [failure.power-cut]\n# kind = \"zone-outage\"\n# zone = \"fullest\"\n# at = \"1d 14h\"\n# lasts = { median = \"12h\", p95 = \"50h\" }")
+	w.writeZones(im.sets)
+	if len(services) > 1 {
+		w.line("\n# Each service has its own demand. Sets that carry one load should name the same service.")
+	}
+	for _, v := range services {
+		for _, s := range v.sets {
+			w.writeSet(s, v.name)
+		}
+	}
+	for _, v := range services {
+		w.writeService(v)
+	}
+	for _, s := range im.sets {
+		if s.observed != nil {
+			w.line("\n# The count that the set really had.\n[scale_set.%s.observed]", key(s.name))
+			w.writeTrace(s.observed.At)
+		}
+	}
 	return w.Bytes()
 }
 
-// firstCount returns the VMs that the set starts with.
-func (s *scaleSet) firstCount() int {
-	if _, total := s.instances(); total > 0 {
-		return total
-	}
-	capacity := s.capacity
-	if s.autoscale != nil {
-		capacity = cmp.Or(capacity, s.autoscale.base.fallback, s.autoscale.base.min)
-	}
-	n, _ := strconv.ParseFloat(capacity, 64) // none counts as 0
-	return int(min(max(n, -1), 1e9))
-}
-
-// writeZones returns the name of the last zone, for use in hints.
-func writeZones(im *importer, w *writer) (last string) {
-	var zones []string
+func (w *writer) writeZones(sets []*scaleSet) {
 	known := true
-	for _, s := range im.sets {
-		zones = slices.Concat(zones, s.zones, s.include, s.exclude, s.listed, s.fleetZones())
-		known = known && (s.zones != nil || s.listed != nil)
+	for _, s := range sets {
+		w.zones = slices.Concat(w.zones, s.zones, s.include, s.exclude, s.listed, s.listedZones())
+		known = known && s.listed != nil
 	}
 	w.line("")
-	if !known {
-		zones = append(zones, "1", "2", "3")
-		w.comment("PLACEHOLDER: the region's zones are taken to be 1, 2 and 3. Import az vm list-skus as well to get those that offer your size.")
+	// A set in one zone, or none, is compared with the same set in all of them.
+	if !known && slices.ContainsFunc(sets, func(s *scaleSet) bool { return len(s.zones) < 2 }) || len(w.zones) == 0 {
+		w.zones = append(w.zones, "1", "2", "3")
+		w.comment("Assumed: the region has the zones 1, 2 and 3. Import az vm list-skus too, for those that offer your size.")
 	}
-	slices.Sort(zones)
-	zones = slices.DeleteFunc(slices.Compact(zones), func(zone string) bool { return zone == regional })
-	if len(zones) > 0 {
-		last = zones[len(zones)-1]
-	}
-	w.comment("PLACEHOLDER: zone capacity, the VMs that a zone can hold for you, yours included. Without one a zone never runs " +
-		"out, and all policies look alike. Azure publishes none: use the count at which you have seen allocation fail, or " +
-		"ask what if, as in --sweep zone." + last + ".capacity=10,20,30.")
-	for _, zone := range zones[:min(len(zones), engine.MaxZones+1)] {
+	slices.Sort(w.zones)
+	w.zones = slices.Compact(w.zones)
+	w.comment("Azure publishes no capacity, so these zones never run out unless you give them one.")
+	for _, zone := range w.zones[:min(len(w.zones), engine.MaxZones+1)] {
 		w.line("[zone.%s]", key(zone))
 		var offered, barred []string
-		for _, s := range im.sets {
+		for _, s := range sets {
 			if entry := fmt.Sprintf("%s = %d", key(cmp.Or(s.size, "other")), model.MaxInstances); !isOfferedIn(s, zone) {
 				barred = append(barred, s.size)
 			} else if !slices.Contains(offered, entry) {
 				offered = append(offered, entry)
 			}
 		}
-		if barred == nil {
-			w.line("# capacity = { level = 40, noise = \"15%%\", noise_lasts = \"6h\" }")
-			continue
+		if barred != nil {
+			w.comment("This zone does not offer " + strings.Join(barred, ", ") + ".")
+			w.line("sizes = { %s }", cmp.Or(strings.Join(offered, ", "), "other = 0"))
 		}
-		w.comment("This zone does not offer " + strings.Join(barred, ", ") + ".")
-		w.line("sizes = { %s }", cmp.Or(strings.Join(offered, ", "), "other = 0"))
 	}
-	return last
 }
 
-func (w *writer) writeDemand(needed bool, vms int) {
-	w.line("")
-	w.comment("PLACEHOLDER: demand, in the unit of serves. With serves = 100 it is the mean CPU percent times the number of VMs. " +
-		`For measured load, replace these keys by trace = "load.csv".`)
-	prefix := "# "
-	if needed {
-		prefix = ""
-	}
-	const typicalPercent = 60
-	w.line("%[1]s[demand]\n%[1]slevel = %[2]d\n%[1]sdaily_swing = \"30%%\"\n%[1]snoise = \"5%%\"", prefix, typicalPercent*max(vms, 1))
-}
+var noteHead = regexp.MustCompile(`^(Dropped|Approximated|Assumed):`)
 
-func (w *writer) writeSet(s *scaleSet) {
-	w.line("")
-	table, total := s.instances()
-	if s.capacity != "" && total > 0 && s.capacity != strconv.Itoa(total) {
-		s.notes.add("The set's capacity is %s, but its list has %d instances; the list is used.", s.capacity, total)
+func (w *writer) writeSet(s *scaleSet, service string) {
+	if s.invented {
+		s.zones = s.listedZones()
+		if s.vms == nil {
+			s.zones = []string{"1", "2", "3"}
+		}
+		s.notes.add("Assumed: the set's zones and policy, which are not in these files. Import az vmss show too.")
 	}
+	w.line("")
 	for _, note := range s.notes {
+		if head := noteHead.FindString(note); head != "" && w.several {
+			note = fmt.Sprintf("%s (%s):%s", head[:len(head)-1], s.name, note[len(head):])
+		}
 		w.comment(note)
 	}
 	w.line("[scale_set.%s]", key(s.name))
-	if total == 0 {
-		table = strconv.Itoa(s.firstCount())
-		if s.capacity == "" {
-			w.comment("PLACEHOLDER: the files do not give the number of instances.")
-		}
+	fleet, counts := s.fleet(w.zones), []string{}
+	for _, c := range fleet {
+		counts = append(counts, fmt.Sprintf("%s = %d", key(c.zone), c.all))
 	}
-	w.line("instances = %s", table)
+	w.line("instances = { %s }", strings.Join(counts, ", "))
 	w.writePlacement(s)
 	if s.size != "" {
 		w.line("size = %s", quote(s.size))
 	}
+	if s.vcpus > 0 {
+		w.line("vcpus = %d", s.vcpus)
+	}
+	w.line("serves = %d # 100 for each vCPU", s.serves())
+	if service != model.DefaultService {
+		w.line("service = %s", quote(service))
+	}
 	for _, setting := range s.settings {
 		w.line("%s", setting)
 	}
-	w.comment("PLACEHOLDER: serves, the demand that one VM carries at full load, and boot, the time until a new VM does.")
-	if !s.autoscale.hasRules() {
-		w.WriteString("# ")
-	}
-	w.line("serves = %d\nboot = \"3m\"", placeholderServes)
+	w.line("boot = \"3m\" # PLACEHOLDER: the time until a new VM serves")
 	if s.autoscale != nil {
 		w.writeAutoscale("scale_set."+key(s.name)+".autoscale", s.autoscale)
-	} else {
-		w.comment("No autoscale setting was imported. To try one, remove the # here, from serves and from [demand].")
-		w.line("# autoscale.min = %d\n# autoscale.max = %d", max(1, s.firstCount()), 3*max(1, s.firstCount()))
-		w.line(`# autoscale.rules = [{ condition = "cpu > 75 avg 10m", scale = "out 10%%" }, { condition = "cpu < 50 avg 30m", scale = "in 1" }]`)
 	}
-	w.writeStates(s)
+	w.writeStates(s, fleet)
 }
 
 func (w *writer) writePlacement(s *scaleSet) {
-	zones := s.zones
-	if s.invented {
-		w.comment("PLACEHOLDER: the set's zones and policy are not in these files. Import az vmss show as well.")
-		zones = slices.DeleteFunc(s.fleetZones(), func(zone string) bool { return zone == regional })
-		if s.fleet == nil {
-			zones = []string{"1", "2", "3"}
-		}
-	}
 	switch {
 	case s.automatic:
 		w.line(`zones = "auto"`)
-	case len(zones) == 0:
+	case len(s.zones) == 0:
 		w.line(`zones = "regional"`)
 	default:
-		w.line("zones = %s", quoteAll(slices.Sorted(slices.Values(zones))))
+		w.line("zones = %s", quoteAll(slices.Sorted(slices.Values(s.zones))))
 	}
 	if s.include != nil {
 		w.line("include_zones = %s", quoteAll(s.include))

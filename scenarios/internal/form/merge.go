@@ -34,7 +34,7 @@ func SplitKey(base *tree.Node, key string, value *tree.Node) (string, *tree.Node
 // new one with dots in it is a path only if a known key follows its first dot.
 func SplitName(base *tree.Node, key string, value *tree.Node, s *Shape) (string, *tree.Node) {
 	first, rest := SplitKey(base, key, value)
-	if s.Each != nil && base.Get(first) == nil && first != key && value.Table() != nil {
+	if s.Keys == nil && s.Each != nil && base.Get(first) == nil && first != key && value.Table() != nil {
 		if next, _ := SplitKey(nil, rest.Keys()[0], value); s.Each.Child(next) == nil {
 			return key, value
 		}
@@ -79,7 +79,7 @@ func (r *Reader) Merge(base, change *tree.Node, s *Shape, path string) *tree.Nod
 			r.Fail(value, spelling.OneOf(key, base.Keys()), "%s has no entry %.60q", strings.TrimPrefix(path, "."), key)
 		case !value.Is(unset) || known == nil:
 			t.Set(key, r.Merge(t.Items[key], value, known, path+"."+key))
-		case s.Each != nil && t.Items[key] == nil && !r.removed[path+"."+key]:
+		case s.Keys == nil && t.Items[key] == nil && !r.removed[path+"."+key]:
 			r.Fail(value, spelling.OneOf(key, t.Keys), "there is no %.60q to unset", key)
 		default:
 			t.Remove(key)
@@ -102,6 +102,9 @@ func (s *Shape) dropOldBase(t *tree.Table, change *tree.Node) {
 		key, value := SplitKey(nil, written, change.Get(written))
 		if value.Is(unset) || !slices.ContainsFunc(s.Bases, func(base Named[[]string]) bool { return base.Name == key }) {
 			continue
+		}
+		if mark := t.Items[s.StandIn]; mark != nil && mark.Value == true {
+			t.Remove(slices.Clone(t.Keys)...)
 		}
 		for _, base := range s.Bases {
 			t.Remove(base.Name)
@@ -159,6 +162,8 @@ func (r *Reader) mergeEntries(base, change *tree.Node, s *Shape, path string) *t
 			i = position - 1
 		}
 		switch {
+		case i < 0 && s.IsWhole != nil && s.IsWhole(value):
+			entries = append(entries, r.Merge(tree.Single("name", value.With(key)), value, s.Each, path+"."+key))
 		case i < 0:
 			names := entryNames(base)
 			for position := range min(len(entries), 9) {

@@ -71,7 +71,10 @@ func (w *schemaWriter) table(s *Shape, partial bool) Object {
 		}
 	}
 	t := Object{"type": "object", "properties": properties, "additionalProperties": false}
-	if partial {
+	if s.Each != nil {
+		t["additionalProperties"] = w.of(s.Each, partial)
+	}
+	if partial || s.Each != nil {
 		t["patternProperties"] = Object{`\.`: Object{}} // a dotted path in quotes
 	} else if len(needed) > 0 {
 		t["required"] = needed

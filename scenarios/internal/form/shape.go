@@ -1,14 +1,20 @@
 package form
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
+)
 
 // A Shape describes a type of value, for overrides, the schema and the manual.
 type Shape struct {
 	Name   string
 	Schema map[string]any // for a value that is not a table, or not only one
 	Keys   []KeyInfo      // of a table with fixed keys
-	Each   *Shape         // of a table of names, or of a list
+	Each   *Shape         // of a table of names, of a list, or of the names beside Keys
 	List   bool
+	// IsWhole, if set, reports whether an override that names no entry of a list can stand as a new one.
+	IsWhole func(*tree.Node) bool
 	// Replaces is set on tables that an override replaces instead of merging.
 	Replaces bool
 	// Overrides is set on tables that are themselves overrides.
@@ -18,6 +24,8 @@ type Shape struct {
 	// Bases lists keys that replace each other, each with the keys that go with it. A
 	// value that is no table stands for a table with only the first of them.
 	Bases []Named[[]string]
+	// StandIn names a key that, if true, has a new base replace the whole table.
+	StandIn string
 }
 
 // Child returns the shape under a key or list position, or nil if there is none.

@@ -110,7 +110,7 @@ var profileRules = form.Kind[[]engine.Rule]{
 	},
 }
 
-var ruleKind = form.TableOf[engine.Rule]("a rule", nil,
+var ruleKind = form.TableOf("a rule", finishRule,
 	form.Field("condition", condition, form.Required(`condition = "cpu > 75 avg 10m"`), "`METRIC OP NUMBER AGG WINDOW`. METRIC is `cpu`, `demand` or `demand_per_instance`; OP is `>`, `>=`, `<` or `<=`; AGG is `avg`, `min`, `max` or `last`.",
 		func(rule *engine.Rule, v engine.Rule) { *rule = v }),
 	form.Field("scale", scaleAction, form.Required(`scale = "out 1"`), "`out N`, `out N%`, `in N`, `in N%` or `to N`.",
@@ -123,6 +123,16 @@ var ruleKind = form.TableOf[engine.Rule]("a rule", nil,
 	form.Field("name", form.Text, nil, "A name, for overrides and logs.",
 		func(rule *engine.Rule, v string) { rule.Name = v }),
 )
+
+// finishRule warns of times that Azure's reference does not allow.
+func finishRule(r *form.Reader, n *tree.Node, rule *engine.Rule) {
+	if rule.Window < 5*engine.Minute || rule.Window > 12*engine.Hour {
+		r.Warn(n.Near("condition"), "use one that Azure accepts", "a window of %s is outside Azure's limits of 5m to 12h", units.FormatTime(rule.Window))
+	}
+	if rule.Cooldown < engine.Minute || rule.Cooldown > engine.Week {
+		r.Warn(n.Near("cooldown"), "use one that Azure accepts", "a cooldown of %s is outside Azure's limits of 1m to 7d", units.FormatTime(rule.Cooldown))
+	}
+}
 
 var (
 	conditionPattern = regexp.MustCompile(`^\s*(.+?)\s*([<>]=?)\s*([-+0-9.e]+)\s*%?\s+([a-z]+)\s+(.+)$`)

@@ -6,7 +6,7 @@ import (
 )
 
 // setFacts are the keys of a scale set that its owner finds, and does not choose.
-var setFacts = []string{"boot", "serves", "vcpus", "price_per_hour"}
+var setFacts = []string{"boot", "serves", "vcpus", "price_per_hour", "observed"}
 
 // IsChoice reports whether a swept key, with one of its values, is something that
 // the user decides. Every other key describes the world.
@@ -20,8 +20,10 @@ func IsChoice(key string, value any) bool {
 			return holdsOnlyChoices(key, value)
 		}
 		steps = steps[named+at:]
+	} else if DocumentShape.Child(steps[0]) != nil {
+		return steps[0] == "quota_vcpus"
 	}
-	return steps[0] == "quota_vcpus" || setKind.Child(steps[0]) != nil && !slices.Contains(setFacts, steps[0])
+	return setKind.Child(steps[0]) != nil && !slices.Contains(setFacts, steps[0])
 }
 
 func holdsOnlyChoices(key string, value any) bool {

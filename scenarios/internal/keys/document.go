@@ -9,6 +9,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios/internal/form"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
+	"github.com/zonesim/zonesim/scenarios/internal/vet"
 )
 
 // A Document is the whole file, as one variant sees it.
@@ -31,9 +32,11 @@ type Document struct {
 }
 
 // SharedKeys are the top-level keys that no variant may change.
-var SharedKeys = []string{"name", "description", "duration", "tick", "runs", "seed", "variant", "sweep"}
+var SharedKeys = []string{"include", "name", "description", "duration", "tick", "runs", "seed", "variant", "sweep"}
 
 var documentKeys = []form.Key[Document]{
+	form.Field("include", form.Raw(IncludeKind.Shape), nil, "Files to merge in order, beneath this one: scenarios, Azure's JSON, `preset:typical` or `preset:pessimistic`.",
+		func(*Document, *tree.Node) {}),
 	form.Field("name", form.Text, nil, "The title of reports. Default: the file's name.",
 		func(d *Document, v string) { d.Title = v }),
 	form.Field("description", form.Text, nil, "The question that the scenario answers.",
@@ -54,13 +57,16 @@ var documentKeys = []form.Key[Document]{
 		func(d *Document, v int) { d.Quota = v }),
 	form.Field("zone", zonesKind, form.Required("[zone.1], [zone.2] and [zone.3], each on a line of its own"), "The region's zones, by name.",
 		func(d *Document, v []model.Zone) { d.Zones = v }),
-	form.Field("demand", signalKind, nil, "The load, shared by the sets that have `serves`.",
-		func(d *Document, v *model.Signal) { d.Demand = v }),
+	form.Field("demand", signalKind, nil, "The load, shared by the sets that have `serves` and name no service.",
+		func(d *Document, v *model.Signal) {
+			d.Services = []model.Service{{Name: model.DefaultService, Demand: v}}
+		}),
+	form.Field("service", servicesKind, nil, "Separate demands, by name, each as `demand = { ... }`. A set joins one with `service`.", addServices),
 	form.Field("scale_set", form.NamedOf(setKind, model.MaxSets, "[scale_set.web]"), form.Required(`[scale_set.web] with zones = "auto" and instances = 10`), "The scale sets, by name.",
 		func(d *Document, v []form.Named[setDraft]) { d.sets = v }),
-	form.Field("failure", form.NamedOf(failureKind, maxFailures, "[failure.power-cut]"), nil, "What goes wrong, by name.",
+	form.Field("failure", form.NamedOf(failureKind, model.MaxFailures, "[failure.power-cut]"), nil, "What goes wrong, by name.",
 		func(d *Document, v []form.Named[model.Failure]) { d.failures = v }),
-	form.Field("event", form.ListOf(eventKind, "list of events", "[[event]], with two brackets, above each one"), nil, "Scripted operations.",
+	form.Field("event", eventsKind, nil, "Scripted operations.",
 		func(d *Document, v []eventDraft) { d.events = v }),
 	form.Field("assume", assumeKind, tree.NewTable(), "Our choices where Azure does not say how it behaves.",
 		func(d *Document, v engine.Assumptions) { d.Assume = v }),
@@ -75,6 +81,8 @@ var documentKeys = []form.Key[Document]{
 var (
 	// DocumentShape is that of the whole file.
 	DocumentShape = form.ShapeOf("the scenario", documentKeys)
+	// IncludeKind reads the names of the files to include.
+	IncludeKind   = form.ListOf(form.Text, "list of files", `include = ["fleet.toml", "preset:typical"]`)
 	variantsShape = &form.Shape{Name: "table", Each: &form.Shape{Name: "overrides", Overrides: true}}
 	sweepShape    = &form.Shape{Name: "table", Schema: form.Object{"type": "object"}, Overrides: true}
 )
@@ -99,11 +107,9 @@ func Read(r *form.Reader, root *tree.Node, policy string) *Document {
 	if policy != "" {
 		applyPolicy(r)
 	}
-	checkDemandIsServed(r)
+	checkServices(r)
 	checkMeasurable(r)
-	if withinLimits(r) {
-		warnOfTheUnmeant(r)
-	}
+	vet.Variant(r, d.root, &d.Variant)
 	return d
 }
 

@@ -55,6 +55,12 @@ var eventKind = form.TableOf("an event", finishEvent,
 		}),
 )
 
+var eventsKind = func() form.Kind[[]eventDraft] {
+	list := form.ListOf(eventKind, "list of events", "[[event]], with two brackets, above each one")
+	list.IsWhole = func(n *tree.Node) bool { return len(n.Has("at", "after")) > 0 && len(n.Keys()) > 1 }
+	return list
+}()
+
 var updateShape = &form.Shape{Name: "table of scale set keys", Overrides: true}
 
 func verb(v model.Verb, number form.Kind[int], doc string) form.Key[eventDraft] {
@@ -90,16 +96,29 @@ func finishEvent(r *form.Reader, n *tree.Node, e *eventDraft) {
 	if e.update == nil {
 		return
 	}
-	e.EditsAutoscale = slices.ContainsFunc(e.update.Keys(), func(key string) bool {
-		first, _, _ := strings.Cut(key, ".")
-		return first == "autoscale"
-	})
+	e.EditsAutoscale = edits(e.update, "autoscale")
 	if e.update.Table() == nil {
 		r.Expected(e.update, "a table of scale set keys", `update = { zones = "auto" }`)
 		e.Verb = ""
 	} else if instances := e.update.Get("instances"); instances != nil {
 		r.Fail(instances, "use an event with scale_to", "an update cannot change instances")
 	}
+	for _, key := range lifelongKeys {
+		if edits(e.update, key) {
+			r.Fail(e.update.Near(key), "describe a second set, and move the instances to it with scale_to", "an update cannot change %s", key)
+		}
+	}
+}
+
+// lifelongKeys are those that a set keeps all through a run.
+var lifelongKeys = []string{"service", "observed"}
+
+// edits reports whether an update names a key of its set.
+func edits(update *tree.Node, key string) bool {
+	return slices.ContainsFunc(update.Keys(), func(written string) bool {
+		first, _, _ := strings.Cut(written, ".")
+		return first == key
+	})
 }
 
 // linkEvents resolves the sets and failures that events name.

@@ -3,6 +3,7 @@ package keys
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zonesim/zonesim/engine"
@@ -13,9 +14,36 @@ import (
 	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
-var expectKind = form.TableOf[[]model.Expectation]("[expect]", nil, expectKeys()...)
+var (
+	runBounds     = form.TableOf[[]model.Expectation]("[expect]", nil, expectKeys(func(metric.ID) bool { return true })...)
+	serviceBounds = form.TableOf[[]model.Expectation]("a service's expectations", nil, expectKeys(func(id metric.ID) bool { return slices.Contains(metric.OfDemand[:], id) })...)
+)
 
-func expectKeys() (keys []form.Key[[]model.Expectation]) {
+// expectKind reads bounds on the run's metrics, and under a service's name, bounds on that service's.
+var expectKind = form.Kind[[]model.Expectation]{
+	Shape: &form.Shape{Name: runBounds.Name, Keys: runBounds.Keys, Each: serviceBounds.Shape},
+	Read: func(r *form.Reader, n *tree.Node) (all []model.Expectation) {
+		if n.Table() == nil {
+			return runBounds.Read(r, n)
+		}
+		rest := n.Table().Clone()
+		for _, written := range n.Keys() {
+			name, bounds := form.SplitKey(docOf(r).root.Get("service"), written, n.Get(written))
+			if bounds.Table() == nil || runBounds.Child(name) != nil && docOf(r).serviceNamed(name) == model.NoService {
+				continue
+			}
+			rest.Remove(written)
+			findService(r, name, bounds)
+			for _, e := range serviceBounds.Read(r, bounds) {
+				e.Service = name
+				all = append(all, e)
+			}
+		}
+		return append(runBounds.Read(r, n.With(rest)), all...)
+	},
+}
+
+func expectKeys(wanted func(metric.ID) bool) (keys []form.Key[[]model.Expectation]) {
 	for id, m := range metric.Table {
 		bounds := form.Kind[[]model.Expectation]{Shape: boundsShape, Read: func(r *form.Reader, n *tree.Node) (all []model.Expectation) {
 			written := n.List()
@@ -27,7 +55,9 @@ func expectKeys() (keys []form.Key[[]model.Expectation]) {
 			}
 			return all
 		}}
-		keys = append(keys, form.Field(m.Name, bounds, nil, m.Meaning, func(all *[]model.Expectation, v []model.Expectation) { *all = append(*all, v...) }))
+		if wanted(metric.ID(id)) {
+			keys = append(keys, form.Field(m.Name, bounds, nil, m.Meaning, func(all *[]model.Expectation, v []model.Expectation) { *all = append(*all, v...) }))
+		}
 	}
 	return keys
 }
@@ -61,7 +91,7 @@ func readBound(r *form.Reader, id metric.ID, n *tree.Node) model.Expectation {
 
 func readLimit(r *form.Reader, id metric.ID, n *tree.Node) float64 {
 	switch unit := metric.Table[id].Unit; {
-	case unit == metric.Share:
+	case unit == metric.Share || id == metric.ObservedError && strings.HasSuffix(n.Label(), "%"):
 		return form.Share(1).Read(r, n)
 	case unit == metric.Hours && strings.ContainsAny(strings.ToLower(n.Label()), "smhdw"):
 		return form.TimeSpan.Read(r, n).Hours()

@@ -53,6 +53,10 @@ var setKind = form.TableOf("a scale set", finishSet,
 		func(s *setDraft, v float64) { s.Price, s.Priced = v, true }),
 	form.Field("serves", form.Quantity, nil, "The demand that one VM carries at full load.",
 		func(s *setDraft, v float64) { s.Serves = v }),
+	form.Field("service", form.Text, nil, "The service whose demand the set carries. Default: that of `[demand]`.",
+		func(*setDraft, string) {}),
+	form.Field("observed", traceKind, nil, "The count that the real set had, to check the simulated one against.",
+		func(s *setDraft, v *model.Signal) { s.Observed = v }),
 	form.Field("autoscale", autoscaleKind, nil, "Azure Monitor autoscale.",
 		func(s *setDraft, v autoscaleDraft) { s.Autoscale = v.resolved }),
 )
@@ -106,13 +110,9 @@ func finishSet(r *form.Reader, n *tree.Node, s *setDraft) {
 	watchesCPU := func(p engine.Profile) bool {
 		return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.CPU })
 	}
-	if docOf(r).Demand == nil && slices.ContainsFunc(s.Autoscale, hasRules) {
-		r.Fail(n.Near("autoscale", "rules"), "add a [demand] table, such as level = 1000, and serves = 100 to the set",
-			"autoscale rules need [demand] to react to")
-	}
+	joinService(r, n, s)
 	if s.Serves == 0 && slices.ContainsFunc(s.Autoscale, watchesCPU) {
-		r.Fail(n.Near("autoscale", "rules"), "add to the set the demand that one VM carries at full load, such as serves = 100",
-			"a cpu rule needs serves")
+		r.Fail(n.Near("autoscale", "rules"), addServes, "a cpu rule needs serves")
 	}
 }
 
@@ -122,13 +122,6 @@ func hasRules(p engine.Profile) bool { return len(p.Rules) > 0 }
 func refuse(r *form.Reader, n *tree.Node, refusals []engine.Refusal) {
 	for _, refusal := range refusals {
 		r.Fail(n.Near(refusal.Key), refusal.Fix, "%s", refusal.Problem)
-	}
-}
-
-func checkDemandIsServed(r *form.Reader) {
-	if docOf(r).Demand != nil && !docOf(r).AnyConfig(func(c *model.Config) bool { return c.Serves > 0 }) {
-		r.Fail(docOf(r).root.Get("demand"), "add to a scale set the demand that one VM carries at full load, such as serves = 100",
-			"no scale set serves the demand")
 	}
 }
 

@@ -2,8 +2,6 @@ package keys
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,26 +16,29 @@ import (
 
 var (
 	signalBases = []string{"level", "steps", "ramp", "trace"}
-	traceKeys   = []string{"column", "scale", "repeat", "date_order", "decimal"}
+	traceKeys   = []string{"column", "scale", "repeat", "date_order", "decimal", "combine", "gaps"}
 )
 
 // A tracedSignal is a Signal with what it takes to read and check its trace.
 type tracedSignal struct {
 	model.Signal
+	// at is where its trace is named, and path is empty if that is written out.
+	at      *tree.Node
 	path    string
 	options trace.Options
-	at      *tree.Node
 }
 
-var signalTable = form.TableOf("a signal", finishSignal,
+var signalKeys = []form.Key[tracedSignal]{
 	form.Field("level", form.Quantity, nil, "A constant base.",
 		func(s *tracedSignal, v float64) { s.Points = []model.Point{{Value: v}} }),
 	form.Field("steps", points, nil, "A base of `time = value`, each held until the next.",
 		func(s *tracedSignal, v []model.Point) { s.Points = v }),
 	form.Field("ramp", points, nil, "A base of `time = value`, joined by lines.",
 		func(s *tracedSignal, v []model.Point) { s.Points, s.Ramp = v, true }),
-	form.Field("trace", form.Text, nil, "A base from a CSV file or the JSON of `az monitor metrics list`, by a path relative to the scenario.",
-		func(s *tracedSignal, v string) { s.path = v }),
+	form.Field("trace", traceSource, nil, "A base from a file of CSV, or of JSON from Azure Monitor or Prometheus, by a path relative to this one. Or `{ from, every, values }`.",
+		func(s *tracedSignal, v tracedSignal) { s.path, s.Trace = v.path, v.Trace }),
+	form.Field("times", form.Raw(timesShape), nil, "A second trace to multiply by, as a path or a table of these keys: the count of VMs, for mean CPU.",
+		func(*tracedSignal, *tree.Node) {}),
 	form.Field("column", form.Text, nil, "Which of a trace's series to use, by name or position. Needed where there are several.",
 		func(s *tracedSignal, v string) { s.options.Column = v }),
 	form.Field("scale", form.Quantity, 1, "A factor on a trace's values.",
@@ -48,6 +49,10 @@ var signalTable = form.TableOf("a signal", finishSignal,
 		func(s *tracedSignal, v int) { s.options.DateOrder = trace.DayFirst + trace.DateOrder(v) }),
 	form.Field("decimal", form.Word("point", "comma"), nil, "A trace's decimal mark. Needed where numbers such as 1,234 fit both.",
 		func(s *tracedSignal, v int) { s.options.Decimal = ".,"[v] }),
+	form.Field("combine", form.Word("sum", "count", "none"), nil, "Adds up a file's series, counts its rows in each minute, or takes all rows as one series.",
+		func(s *tracedSignal, v int) { s.options.Combine = trace.SumSeries + trace.Combine(v) }),
+	form.Field("gaps", form.Word("hold", "zero"), nil, "What stands for a trace's missing values. Needed for a gap longer than an hour and three intervals.",
+		func(s *tracedSignal, v int) { s.options.Gaps = trace.HoldAll + trace.Gaps(v) }),
 	form.Field("daily_swing", form.Share(1), 0, "How far a daily cosine lifts and lowers the base.",
 		func(s *tracedSignal, v float64) { s.DailySwing = v }),
 	form.Field("peak_at", timeOfDay, "14:00", "When that cosine peaks.",
@@ -58,7 +63,11 @@ var signalTable = form.TableOf("a signal", finishSignal,
 		func(s *tracedSignal, v float64) { s.Noise = v }),
 	form.Field("noise_lasts", form.PositiveTime, "1h", "The time over which the noise's correlation falls to 1/e.",
 		func(s *tracedSignal, v engine.Seconds) { s.NoiseLasts = v }),
-)
+	form.Field("placeholder", form.Boolean, false, "Marks a demand as made up, so that no expectation passes on it. An override that gives a base replaces it whole.",
+		func(s *tracedSignal, v bool) { s.Placeholder = v }),
+}
+
+var signalTable = form.TableOf("a signal", finishSignal, signalKeys...)
 
 // A signalKey identifies a signal that has been read. Variants that leave it
 // alone get the same *Signal, so that it is read and computed once.
@@ -69,7 +78,7 @@ type signalKey struct {
 
 var signalKind = form.Kind[*model.Signal]{
 	Shape: &form.Shape{Name: "signal", Schema: form.Quantity.Schema, Keys: signalTable.Keys,
-		Bases: []form.Named[[]string]{{Name: "level"}, {Name: "steps"}, {Name: "ramp"}, {Name: "trace", Value: traceKeys}}},
+		Bases: []form.Named[[]string]{{Name: "level"}, {Name: "steps"}, {Name: "ramp"}, {Name: "trace", Value: append([]string{"times"}, traceKeys...)}}, StandIn: "placeholder"},
 	Read: func(r *form.Reader, n *tree.Node) *model.Signal {
 		key := signalKey{n, docOf(r).location}
 		s := docOf(r).shared.signals[key]
@@ -122,36 +131,12 @@ func finishSignal(r *form.Reader, n *tree.Node, s *tracedSignal) {
 	case len(bases) > 1:
 		r.Fail(n.Get(bases[1]), "keep one of them", "a signal has one base, but this has %s", strings.Join(bases, " and "))
 	case bases[0] == "trace":
-		s.at, s.options.Location = n.Get("trace"), docOf(r).location
-		loadTrace(r, s)
+		loadTrace(r, n, s)
+		multiply(r, n, s)
 	default:
 		for _, key := range n.Has(traceKeys...) {
 			r.Fail(n.Get(key), "remove it, or give the signal a trace", "%s applies only to a trace", key)
 		}
+		multiply(r, n, s)
 	}
-}
-
-func loadTrace(r *form.Reader, s *tracedSignal) {
-	var err error
-	s.Trace, err = docOf(r).shared.trace(s.path, s.options)
-	if bad, ok := errors.AsType[*trace.Error](err); ok {
-		r.Fail(s.at, bad.Help, "%s: %v", bad.Place(s.path), bad)
-	} else if err != nil {
-		r.Fail(s.at, "the path is relative to the scenario's own folder", "cannot read the trace: %v", err)
-	}
-}
-
-func checkCoverage(r *form.Reader, s *tracedSignal) {
-	d := docOf(r)
-	from, to := s.Trace.Unix[0], s.Trace.End()
-	start, end := d.Start.Unix(), d.Start.Unix()+int64(d.Duration)
-	if s.Repeat || from <= start && end <= to {
-		return
-	}
-	help := "move start into the trace, or add repeat = true"
-	if from <= start && start < to {
-		help = fmt.Sprintf("write duration = %q or less, or add repeat = true", units.FormatTime(engine.Seconds(to-start)))
-	}
-	show := func(unix int64) string { return time.Unix(unix, 0).In(d.location).Format("2006-01-02 15:04") }
-	r.Fail(s.at, help, "the trace covers %s to %s, but the run is from %s to %s", show(from), show(to), show(start), show(end))
 }

@@ -50,8 +50,8 @@ type stage struct {
 }
 
 func (h *updateOrders) explore() {
-	if len(h.updates) > maxUpdates {
-		h.Fail(h.doc.events[h.updates[maxUpdates]].update, "use fewer, or autoscale profiles for what recurs", "this set has more updates than the limit of 5,000")
+	if len(h.updates) > model.MaxUpdates {
+		h.Fail(h.doc.events[h.updates[model.MaxUpdates]].update, "use fewer, or autoscale profiles for what recurs", "this set has more updates than the limit of 5,000")
 		return
 	}
 	first := stage{done: string(make([]byte, len(h.updates)))}
@@ -59,7 +59,7 @@ func (h *updateOrders) explore() {
 	h.byText = map[string]int{fmt.Sprint(h.tables[0].Plain()): 0}
 	for queue := []stage{first}; len(queue) > 0; queue = queue[1:] {
 		// Updates that come once, at fixed times, make one stage each.
-		if len(seen) > len(h.updates)+maxUpdateOrders {
+		if len(seen) > len(h.updates)+model.MaxUpdateOrders {
 			h.Fail(h.doc.events[h.updates[0]].update, "have fewer of them repeat, follow a failure or come at random times",
 				"the updates of this set can overtake each other in more than 1,000 ways")
 			return
@@ -82,7 +82,7 @@ func (h *updateOrders) explore() {
 // possibleAfter returns the updates that can come next: all that need not wait
 // for the pending one that is due first.
 func (h *updateOrders) possibleAfter(s stage) (possible []int) {
-	due, deadline := len(h.updates), maxDuration*2
+	due, deadline := len(h.updates), model.MaxDuration*2
 	for u, e := range h.updates {
 		event := &h.doc.Events[e]
 		if _, latest := event.At.Span(); s.done[u] == 0 && event.After == model.NoFailure && latest < deadline {

@@ -8,6 +8,21 @@ import (
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
+// Overlay merges a whole file into the document root. Unlike a variant, it may have SharedKeys.
+func Overlay(r *form.Reader, root, file *tree.Node) *tree.Node {
+	if events := file.Get("event"); events.List() != nil && root.Get("event").List() != nil {
+		r.Warn(events, "to add an event instead, give it a name, as in [event.deploy]", "this list of events replaces the included one")
+	}
+	rest := file.Table().Clone()
+	for _, written := range file.Keys() {
+		if key, value := form.SplitKey(root, written, file.Get(written)); slices.Contains(SharedKeys, key) {
+			root = r.Merge(root, tree.Single(key, value), DocumentShape, "")
+			rest.Remove(written)
+		}
+	}
+	return Override(r, root, file.With(rest))
+}
+
 // Override merges a table of overrides into the document root.
 func Override(r *form.Reader, root, overrides *tree.Node) *tree.Node {
 	var forEverySet, rest []*tree.Node
@@ -17,7 +32,7 @@ func Override(r *form.Reader, root, overrides *tree.Node) *tree.Node {
 		switch {
 		case slices.Contains(SharedKeys, key):
 			r.Fail(value, "set it at the top of the file, or with --set", "%s is the same for all variants", key)
-		case DocumentShape.Child(key) != nil:
+		case DocumentShape.Child(key) != nil && (setKind.Child(key) == nil || value.Table() != nil):
 			rest = append(rest, tree.Single(key, value))
 			if key == "scale_set" {
 				added = append(added, value.Keys()...)
@@ -62,6 +77,7 @@ func unknownOverride(r *form.Reader, root *tree.Node, key string, value *tree.No
 
 // overridesShape has the keys that a variant may set.
 func overridesShape() *form.Shape {
-	keys := slices.Concat(setKind.Keys, DocumentShape.Keys)
+	keys := slices.DeleteFunc(slices.Clone(setKind.Keys), func(k form.KeyInfo) bool { return DocumentShape.Child(k.Name) != nil })
+	keys = append(keys, DocumentShape.Keys...)
 	return &form.Shape{Name: "variant", Keys: slices.DeleteFunc(keys, func(k form.KeyInfo) bool { return slices.Contains(SharedKeys, k.Name) })}
 }

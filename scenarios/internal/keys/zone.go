@@ -47,7 +47,7 @@ var zoneList = form.Kind[engine.ZoneSet]{Shape: zoneNames.Shape, Read: func(r *f
 var zoneKind = form.TableOf("a zone", finishZone,
 	form.Field("capacity", signalKind, nil, "The VMs that the zone can hold for us, ours included. Default: unlimited.",
 		func(z *model.Zone, v *model.Signal) { z.Pools = []model.Pool{{Capacity: v}} }),
-	form.Field("sizes", form.NamedOf(signalKind, maxSizes, "sizes = { Standard_D2s_v5 = 40 }"), nil, "A capacity for each VM size, instead. Other sizes are not offered.",
+	form.Field("sizes", form.NamedOf(signalKind, model.MaxSizes, "sizes = { Standard_D2s_v5 = 40 }"), nil, "A capacity for each VM size, instead. Other sizes are not offered.",
 		func(z *model.Zone, sizes []form.Named[*model.Signal]) {
 			for _, size := range sizes {
 				z.Pools = append(z.Pools, model.Pool{Size: size.Name, Capacity: size.Value})

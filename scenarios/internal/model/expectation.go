@@ -10,7 +10,9 @@ import (
 // An Expectation is a bound on a metric.
 type Expectation struct {
 	Metric metric.ID
-	Bound  string // as it was written
+	// Service, if set, is the one whose metric is bounded.
+	Service string
+	Bound   string // as it was written
 	// Percentile, from 0 to 100 exclusive, is taken over runs; 0 means the mean.
 	Percentile float64
 	Operator   engine.Operator

@@ -10,7 +10,7 @@ import (
 
 // SameWorld reports whether two variants meet the same zones, demand, failures and Azure.
 func (v *Variant) SameWorld(other *Variant) bool {
-	world := func(v *Variant) []any { return []any{v.Start, v.Zones, v.Demand, v.Failures, v.Assume} }
+	world := func(v *Variant) []any { return []any{v.Start, v.Zones, v.Services, v.Failures, v.Assume} }
 	return reflect.DeepEqual(world(v), world(other))
 }
 
@@ -22,9 +22,9 @@ func (v *Variant) SameRuns(other *Variant) bool {
 // Asks returns a digest of what v asks for. It is the same for variants that
 // differ only in how their VMs are placed, or in the room and quota that they find.
 func (v *Variant) Asks() string {
-	asks := []any{v.Demand, v.Events}
+	asks := []any{v.Services, v.Events}
 	for _, set := range v.Sets {
-		asks = append(asks, set.FirstFleet())
+		asks = append(asks, set.FirstFleet(), set.Service)
 		for _, c := range set.Configs {
 			rest := *c
 			rest.Policy, rest.Repairs, rest.Retry = engine.Policy{}, engine.Repairs{}, 0

@@ -1,9 +1,19 @@
 package model
 
+import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/units"
+)
+
 // Limits that other packages build on.
 const (
-	MaxSets      = 256
-	MaxInstances = 100_000   // in one set
-	MaxVariants  = 10_000    // after sweeping
-	MaxRuns      = 3_000_000 // over all variants
+	MaxDuration = 10*units.Year + 3*engine.Day // with leap days
+	MaxSets     = 256
+	MaxFailures = 10_000
+	MaxSizes    = 1000 // in one zone
+	// MaxUpdates is for one set, and MaxUpdateOrders for the ways in which they can overtake each other.
+	MaxUpdates, MaxUpdateOrders = 5000, 1000
+	MaxInstances                = 100_000   // in one set
+	MaxVariants                 = 10_000    // after sweeping
+	MaxRuns                     = 3_000_000 // over all variants
 )

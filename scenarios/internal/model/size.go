@@ -45,7 +45,7 @@ func (v *Variant) PointsOf(s *Signal) int {
 	if t := s.Trace; t != nil {
 		laps := 1.0
 		if s.Repeat {
-			laps = float64(v.Duration) / float64(t.End()-t.Unix[0])
+			laps = float64(v.Duration) / float64(t.End-t.Unix[0])
 		}
 		points = int(min(float64(len(t.Unix))*math.Ceil(laps), float64(v.Duration)))
 	}

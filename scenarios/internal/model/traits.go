@@ -46,7 +46,9 @@ func (v *Variant) CanRunShort() bool {
 func (v *Variant) CanMeasure(id metric.ID) bool {
 	switch metric.Table[id].Needs {
 	case metric.NeedsDemand:
-		return v.Demand != nil
+		return v.Services != nil
+	case metric.NeedsObserved:
+		return slices.ContainsFunc(v.Sets, func(s Set) bool { return s.Observed != nil })
 	case metric.NeedsPrice:
 		return v.AnyConfig(func(c *Config) bool { return c.Priced })
 	case metric.NeedsVCPUs:
@@ -60,9 +62,19 @@ func (v *Variant) CanMeasure(id metric.ID) bool {
 	}
 }
 
-// Signals returns the demand and the capacities that are given.
-func (v *Variant) Signals() []*Signal {
-	all := []*Signal{v.Demand}
+// HasPlaceholder reports whether some demand is made up.
+func (v *Variant) HasPlaceholder() bool {
+	return slices.ContainsFunc(v.Services, func(s Service) bool { return s.Demand.Placeholder })
+}
+
+// Signals returns all that are given.
+func (v *Variant) Signals() (all []*Signal) {
+	for _, s := range v.Services {
+		all = append(all, s.Demand)
+	}
+	for _, s := range v.Sets {
+		all = append(all, s.Observed)
+	}
 	for _, z := range v.Zones {
 		for _, p := range z.Pools {
 			all = append(all, p.Capacity)

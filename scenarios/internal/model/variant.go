@@ -19,8 +19,8 @@ type Variant struct {
 	Duration, Tick engine.Seconds
 	Start          time.Time // in the scenario's time zone
 	Quota          int       // vCPUs, or engine.Unlimited
-	Zones          []Zone    // in name order, as are Sets and Failures
-	Demand         *Signal   // nil without demand
+	Zones          []Zone    // in name order, as are Services, Sets and Failures
+	Services       []Service
 	Sets           []Set
 	Failures       []Failure
 	Events         []Event
@@ -46,6 +46,19 @@ func (z *Zone) PoolFor(size string) int {
 	return slices.IndexFunc(z.Pools, func(p Pool) bool { return p.Size == "" || p.Size == size })
 }
 
+// A Service is a demand, which the sets that name it carry (A1).
+type Service struct {
+	Name   string
+	Demand *Signal
+}
+
+const (
+	// DefaultService is the name of the one that [demand] describes.
+	DefaultService = "default"
+	// NoService is the Service of a set that meets no demand.
+	NoService = -1
+)
+
 // A Signal is a quantity over time: a base, shaped by the day, the week and noise.
 type Signal struct {
 	// Points is the base, unless there is a Trace. Each point holds until the
@@ -58,6 +71,9 @@ type Signal struct {
 
 	DailySwing, Weekend, Noise float64
 	PeakAt, NoiseLasts         engine.Seconds
+
+	// Placeholder is set if the signal is made up.
+	Placeholder bool
 }
 
 // A Point is a value from a time on.
@@ -73,6 +89,9 @@ type Set struct {
 	// a count for each zone, then that of the regional VMs.
 	Request  int
 	Existing []int
+	Service  int // an index into Services, or NoService
+	// Observed, unless nil, is the count that the real set had.
+	Observed *Signal
 	// Configs holds the set's settings at time 0, then all that updates can lead to.
 	Configs []*Config
 }

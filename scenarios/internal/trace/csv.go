@@ -2,12 +2,12 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -15,6 +15,8 @@ import (
 type row struct {
 	when, value string
 	line        int
+	// label tells the series of a file apart, if they take turns in its rows.
+	label string
 }
 
 // A columnPlan is where a CSV file keeps its timestamps.
@@ -38,29 +40,63 @@ func parseCSV(data []byte, options Options) (*Series, error) {
 	}
 	var best columnPlan
 	for _, comma := range "\t;,|" {
-		if l := survey(data, comma); l.rows > best.rows {
+		if l := survey(data, comma, options.Combine == CountRows); l.rows > best.rows {
 			best = l
 		}
 	}
 	if best.rows == 0 {
 		return nil, noData(data)
 	}
-	column, err := best.valueColumn(data, options.Column)
-	if err != nil {
-		return nil, err
+	if zone := best.statedZone(); zone != nil {
+		options.Location = zone
 	}
-	rows, err := best.read(data, column, lines)
-	if err != nil {
-		return nil, err
+	if options.Combine == CountRows {
+		return best.count(data, lines, options)
 	}
+	return best.series(data, lines, options)
+}
+
+func (l *columnPlan) count(data []byte, lines int, options Options) (*Series, error) {
+	rows, err := l.read(data, l.time, nil, lines)
 	points := make([]point, len(rows))
-	if err := readValues(rows, points, options.Decimal, best.comma); err != nil {
+	if err == nil {
+		err = readTimes(rows, points, options)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := readTimes(rows, points, options); err != nil {
+	return countRows(points)
+}
+
+func (l *columnPlan) series(data []byte, lines int, options Options) (*Series, error) {
+	columns, err := l.chooseColumns(data, &options)
+	if err != nil {
 		return nil, err
 	}
-	return assemble(points, 0)
+	var all []*Measure
+	for _, column := range columns.values {
+		rows, err := l.read(data, column, columns.labels, lines)
+		points := make([]point, len(rows))
+		if err == nil {
+			err = readValues(rows, points, options.Decimal, l.comma == ';' || dottedDate.MatchString(rows[0].when))
+		}
+		if err == nil {
+			err = readTimes(rows, points, options)
+		}
+		if err != nil {
+			return nil, err
+		}
+		whole := &Measure{Metric: l.name(column), points: points, nature: natureOf(l.name(column), rows)}
+		if len(columns.values) > 1 {
+			whole.Metric, whole.Part = "", whole.Metric
+		}
+		parts, err := split(whole, rows, options.Combine)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, parts...)
+	}
+	return pick(all, options)
 }
 
 var serialDate = regexp.MustCompile(`(?m)^"?([345][0-9]{4}([.,][0-9]+)?)"?[,;\t]`)
@@ -76,7 +112,7 @@ func noData(data []byte) error {
 	case serial != nil:
 		return errorAt(0, "format that column as dates and save it again", "%s looks like a spreadsheet's serial date, and is not a timestamp", serial[1])
 	}
-	return errorAt(0, rows, "no row has both a timestamp and a value")
+	return errorAt(0, rows+`; if each row is one request, add combine = "count"`, "no row has both a timestamp and a value")
 }
 
 func tooManyRows() error {
@@ -111,12 +147,15 @@ const sampleRows = 100
 // survey finds the layout of a file if its cells are separated by comma. The
 // data is the longest run of rows with a timestamp in the same column, so a
 // date in a title above the header is not taken for data.
-func survey(data []byte, comma rune) (best columnPlan) {
+func survey(data []byte, comma rune, valueless bool) (best columnPlan) {
 	var current columnPlan
 	var previous []string
 	seen, stamps := 0, newStampReader(EitherOrder)
 	_ = scan(data[:min(len(data), 1<<18)], comma, func(cells []string, line int) bool { // an error is met again on reading
-		column := stamps.column(cells)
+		column := -1
+		if len(cells) > 1 || valueless && !strings.ContainsAny(cells[0], "\t;|") {
+			column = stamps.column(cells)
+		}
 		switch {
 		case column < 0:
 			if !slices.Equal(cells, current.header) {
@@ -139,45 +178,8 @@ func survey(data []byte, comma rune) (best columnPlan) {
 	return best
 }
 
-// valueColumn returns the column that name means, among those with numbers.
-func (l *columnPlan) valueColumn(data []byte, name string) (int, error) {
-	var numeric []bool
-	seen := 0
-	err := scan(data, l.comma, func(cells []string, line int) bool {
-		for i, cell := range cells {
-			if i == len(numeric) {
-				numeric = append(numeric, false)
-			}
-			isTime := i == l.time || l.clock && i == l.time+1
-			numeric[i] = numeric[i] || line >= l.first && !isTime && (len(l.header) < 2 || i < len(l.header)) && looksNumeric(cell)
-		}
-		seen++
-		return seen < sampleRows || !slices.Contains(numeric, true)
-	})
-	var columns []int
-	var names [][]string
-	for i, isNumeric := range numeric {
-		aliases := []string{strconv.Itoa(i + 1)}
-		if i < len(l.header) && l.header[i] != "" {
-			aliases = slices.Insert(aliases, 0, l.header[i])
-		}
-		// A series may start with a long gap, and still be asked for by name.
-		if isNumeric || i != l.time && name != "" && strings.EqualFold(aliases[0], name) {
-			columns, names = append(columns, i), append(names, aliases)
-		}
-	}
-	if err == nil && len(columns) == 0 {
-		err = errorAt(l.first, "rows should look like 2024-01-01 08:00,1500", "there are timestamps, but no column of numbers")
-	}
-	if err != nil {
-		return 0, err
-	}
-	i, err := choose(names, name)
-	return columns[i], err
-}
-
-// read returns the rows that have a value in column.
-func (l *columnPlan) read(data []byte, column, lines int) (rows []row, failure error) {
+// read returns the rows of data, of which there is at least one, with the value in a column and the labels in others.
+func (l *columnPlan) read(data []byte, column int, labels []int, lines int) (rows []row, failure error) {
 	rows = make([]row, 0, lines+1)
 	var footer *row // text is fine below the data, but not within it
 	err := scan(data, l.comma, func(cells []string, line int) bool {
@@ -190,7 +192,10 @@ func (l *columnPlan) read(data []byte, column, lines int) (rows []row, failure e
 			}
 			return ""
 		}
-		r := row{cell(l.time), cell(column), line}
+		r := row{when: cell(l.time), value: cell(column), line: line}
+		for _, i := range labels {
+			r.label = strings.TrimPrefix(r.label+"/"+cell(i), "/")
+		}
 		if l.clock {
 			r.when += " " + cell(l.time+1)
 		}
@@ -205,10 +210,13 @@ func (l *columnPlan) read(data []byte, column, lines int) (rows []row, failure e
 			failure = errorAt(line, `put numbers that contain commas in quotes, as in "1,5"`, "this row has more cells than the header")
 		case len(rows) == MaxRows:
 			failure = tooManyRows()
-		case !isGap(r.value):
+		default:
 			rows = append(rows, r)
 		}
 		return failure == nil
 	})
-	return rows, errors.Join(err, failure)
+	if err == nil && failure == nil && len(rows) == 0 {
+		return nil, noData(data)
+	}
+	return rows, cmp.Or(err, failure)
 }

@@ -2,23 +2,26 @@ package trace
 
 import (
 	"encoding/json"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// metricsResponse is what az monitor metrics list prints.
-type metricsResponse struct {
+// A reply is what az monitor metrics list prints, or a range query of Prometheus.
+type reply struct {
 	Interval string
 	Value    []struct {
-		Name       struct{ Value string }
-		Unit       string
-		Timeseries []struct {
+		ID, Unit, ErrorCode string
+		Name                struct{ Value string }
+		Timeseries          []struct {
 			MetadataValues []struct{ Value string }
 			Data           []metricsPoint
 		}
 	}
+	Data *prometheusData
 }
 
 type metricsPoint struct {
@@ -32,66 +35,75 @@ func (p *metricsPoint) value(aggregation int) *float64 {
 	return [...]*float64{p.Average, p.Total, p.Maximum, p.Minimum, p.Count}[aggregation]
 }
 
-// A metricsSeries is one aggregation of one metric, for one value of its dimensions.
-type metricsSeries struct {
-	rows        []row
-	points      []point
-	meanPercent bool
-}
-
-func parseMetrics(data []byte, options Options) (*Series, error) {
+// ParseJSON returns each series with a value in a reply of Azure Monitor or Prometheus. There is at least one.
+func ParseJSON(data []byte) ([]*Measure, error) {
 	const again = "export again with az monitor metrics list, for a period in which the resource was running"
-	var response metricsResponse
-	if err := json.Unmarshal(data, &response); err != nil {
-		return nil, errorAt(0, again, "this is not the JSON of az monitor metrics list: %v", err)
+	var r reply
+	if err := json.Unmarshal(data, &r); err != nil {
+		return nil, errorAt(0, again, "this is not the JSON of az monitor metrics list or of Prometheus: %v", err)
 	}
-	all, names, stamps := response.series()
+	if r.Data != nil {
+		return r.Data.measures()
+	}
+	all, stamps, err := r.measures()
 	switch {
-	case len(response.Value) == 0 || response.Value[0].Name.Value == "":
-		return nil, errorAt(0, again, "this is not the JSON of az monitor metrics list: it has no metrics")
+	case err != nil:
+		return nil, err
+	case len(r.Value) == 0 || r.Value[0].Name.Value == "":
+		return nil, errorAt(0, again, "this is not the JSON of az monitor metrics list or of Prometheus: it has no metrics")
 	case stamps == 0:
 		return nil, errorAt(0, again, "Azure returned no data: every timeseries is empty")
 	case len(all) == 0:
 		return nil, errorAt(0, again, "Azure returned %d timestamps, but no value for any of them", stamps)
 	}
-	i, err := choose(names, options.Column)
-	if err != nil {
-		return nil, err
-	}
-	if err := readTimes(all[i].rows, all[i].points, options); err != nil {
-		return nil, err
-	}
-	series, err := assemble(all[i].points, intervalSeconds(response.Interval))
-	if err == nil {
-		series.MeanPercent = all[i].meanPercent
-	}
-	return series, err
+	return all, nil
 }
 
-// series returns each series that has a value, its names, and the number of timestamps met.
-func (r *metricsResponse) series() (all []metricsSeries, names [][]string, stamps int) {
+// measures also returns the number of timestamps met.
+func (r *reply) measures() (all []*Measure, stamps int, err error) {
 	for _, metric := range r.Value {
+		if code := metric.ErrorCode; code != "" && !strings.EqualFold(code, "success") {
+			return nil, 0, errorAt(0, "export it again", "Azure reports %.60q for %.60q", code, metric.Name.Value)
+		}
 		for _, timeseries := range metric.Timeseries {
 			stamps += len(timeseries.Data)
-			name := metric.Name.Value
+			var part []string
 			for _, dimension := range timeseries.MetadataValues {
-				name += "/" + dimension.Value
+				part = append(part, dimension.Value)
 			}
 			for a, aggregation := range aggregations {
-				s := metricsSeries{meanPercent: metric.Unit == "Percent" && aggregation == "average"}
-				for _, p := range timeseries.Data {
-					if value := p.value(a); value != nil && p.TimeStamp != "" {
-						s.rows, s.points = append(s.rows, row{when: p.TimeStamp}), append(s.points, point{value: *value})
-					}
+				m := &Measure{
+					Resource: metric.ID, Metric: metric.Name.Value, Aggregation: aggregation, Part: strings.Join(part, "/"), interval: intervalSeconds(r.Interval),
+					nature: nature{Percent: metric.Unit == "Percent" || isPercent.MatchString(metric.Name.Value), PerMinute: aggregation == "total" || aggregation == "count"},
 				}
-				if s.points != nil {
-					all = append(all, s)
-					names = append(names, []string{name + "/" + aggregation, name, aggregation, strconv.Itoa(len(all))})
+				if err := readPoints(m, timeseries.Data, a); err != nil {
+					return nil, 0, err
+				}
+				if m.points != nil {
+					all = append(all, m)
 				}
 			}
 		}
 	}
-	return all, names, stamps
+	return all, stamps, nil
+}
+
+// readPoints takes the values of one aggregation, if there are any. A missing total is 0, as in Azure's charts.
+func readPoints(m *Measure, data []metricsPoint, aggregation int) error {
+	if !slices.ContainsFunc(data, func(p metricsPoint) bool { return p.value(aggregation) != nil }) {
+		return nil
+	}
+	var rows []row
+	for _, p := range data {
+		value := math.NaN()
+		if given := p.value(aggregation); given != nil {
+			value = *given
+		} else if m.PerMinute {
+			value = 0
+		}
+		rows, m.points = append(rows, row{when: p.TimeStamp}), append(m.points, point{value: value})
+	}
+	return readTimes(rows, m.points, Options{Location: time.UTC})
 }
 
 // intervalPattern matches the grain as REST writes it (P1D, PT5M) and as the CLI does (1 day, 0:05:00).

@@ -68,9 +68,6 @@ func newStampReader(order DateOrder) *stampReader { return &stampReader{order: o
 // column returns which of cells is a timestamp, or -1. A date wins over a
 // number that could be seconds since 1970.
 func (s *stampReader) column(cells []string) int {
-	if len(cells) < 2 {
-		return -1 // there would be no value
-	}
 	if i := slices.IndexFunc(cells, s.isDate); i >= 0 {
 		return i
 	}
@@ -170,6 +167,7 @@ func readTimes(rows []row, points []point, options Options) error {
 		return notATimestamp(rows[read])
 	}
 	if len(points) > 1 && points[0].unix > points[len(points)-1].unix {
+		slices.Reverse(rows)
 		slices.Reverse(points)
 		slices.Reverse(absolute)
 	}

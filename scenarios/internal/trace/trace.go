@@ -1,11 +1,10 @@
 // Package trace reads a measured series from CSV, as people and spreadsheets
-// save it, or from the JSON of az monitor metrics list. Where a file can be
+// save it, or from the JSON of Azure Monitor or Prometheus. Where a file can be
 // read in two ways, it says so instead of guessing.
 package trace
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,19 +22,6 @@ const (
 
 	maxValue = 1e18
 )
-
-// A Series is values over time, oldest first. It has at least one point.
-type Series struct {
-	Unix   []int64
-	Values []float64
-	// Interval is the usual number of seconds between points.
-	Interval int64
-	// MeanPercent is set if Azure calls the values an average of percentages.
-	MeanPercent bool
-}
-
-// End returns when the last point stops holding.
-func (s *Series) End() int64 { return s.Unix[len(s.Unix)-1] + s.Interval }
 
 // A DateOrder says how to read a date such as 03/04/2024.
 type DateOrder uint8
@@ -56,7 +42,30 @@ type Options struct {
 	DateOrder DateOrder
 	// Decimal is '.' or ',', or 0 to let the file settle it.
 	Decimal byte
+	Combine Combine
+	Gaps    Gaps
 }
+
+// A Combine says how the rows of a file make one series.
+type Combine uint8
+
+// The ways. With Unsaid, the file must plainly be one series, or Column must choose one.
+const (
+	Unsaid Combine = iota
+	SumSeries
+	CountRows
+	OneSeries
+)
+
+// Gaps says what stands for missing values.
+type Gaps uint8
+
+// The ways. With HoldShort, the last value holds, but a long gap is a hole.
+const (
+	HoldShort Gaps = iota
+	HoldAll
+	Zero
+)
 
 // An Error says what is wrong with a trace, and how to fix it.
 type Error struct {
@@ -84,70 +93,91 @@ func Parse(data []byte, options Options) (*Series, error) {
 	if err != nil {
 		return nil, errorAt(0, "save it as UTF-8", "the file is not text: %v", err)
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		return parseMetrics(data, options)
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return parseCSV(data, options)
 	}
-	return parseCSV(data, options)
+	if options.Combine == CountRows {
+		return nil, errorAt(0, "remove combine", "only the rows of a CSV file can be counted")
+	}
+	all, err := ParseJSON(data)
+	if err != nil {
+		return nil, err
+	}
+	return pick(all, options)
 }
 
-// A point is one value, with the line that it came from.
-type point struct {
-	unix  int64
-	value float64
-	line  int
+// A Measure is one of the series in a file.
+type Measure struct {
+	// Resource is the id that Azure gives the metric, and Part the values of its dimensions.
+	Resource, Metric, Aggregation, Part string
+
+	points []point
+	// interval is the seconds between points, if the file states it.
+	interval int64
+	nature
 }
 
-// assemble puts points in order. The interval is used if there is only one.
-func assemble(points []point, interval int64) (*Series, error) {
-	byTime := func(a, b point) int { return cmp.Compare(a.unix, b.unix) }
-	if !slices.IsSortedFunc(points, byTime) {
-		slices.SortStableFunc(points, byTime)
+// names returns what the column option may call m. The first is shown.
+func (m *Measure) names(position int) []string {
+	join := func(parts ...string) string {
+		return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
 	}
-	s := &Series{Unix: make([]int64, 0, len(points)), Values: make([]float64, 0, len(points)), Interval: interval}
-	gaps := make([]int64, 0, len(points))
-	for i, p := range points {
-		if p.value < 0 || p.value > maxValue {
-			return nil, errorAt(p.line, "a trace holds demand or capacity; leave the cell empty for a gap", "the value %g is out of range", p.value)
-		}
-		if i > 0 && p.unix == points[i-1].unix {
-			if p.value != points[i-1].value {
-				return nil, errorAt(p.line, "keep one series in a column; if clocks went back here, set time_zone",
-					"%s has two values, %g and %g", time.Unix(p.unix, 0).UTC().Format(time.RFC3339), points[i-1].value, p.value)
-			}
-			continue
-		}
-		if i > 0 {
-			gaps = append(gaps, p.unix-points[i-1].unix)
-		}
-		s.Unix, s.Values = append(s.Unix, p.unix), append(s.Values, p.value)
+	return []string{
+		join(m.Metric, m.Part, m.Aggregation), join(m.Metric, m.Part), join(m.Metric, m.Aggregation),
+		m.Metric, m.Part, m.Aggregation, strconv.Itoa(position),
 	}
-	if len(gaps) > 0 {
-		slices.Sort(gaps)
-		s.Interval = gaps[(len(gaps)-1)/2]
-	}
-	if len(s.Unix) == 0 || s.Interval <= 0 {
-		return nil, errorAt(0, "export a longer period, or use level for a constant", "a trace needs at least two values, and this has %d", len(s.Unix))
-	}
-	return s, nil
 }
 
-// choose returns which of the series the column option means. Each series has
-// one or more names, of which the first is shown.
-func choose(names [][]string, column string) (int, error) {
-	var shown []string
-	var matches []int
+// pick returns the series that the options mean: one of some measures, or the sum of one metric's parts.
+func pick(all []*Measure, options Options) (*Series, error) {
+	names := make([][]string, len(all))
+	for i, m := range all {
+		names[i] = m.names(i + 1)
+	}
+	matches, err := matching(names, options.Column)
+	if err != nil {
+		return nil, err
+	}
+	var chosen []*Measure
+	for _, i := range matches {
+		if all[i].Metric != all[matches[0]].Metric || all[i].Aggregation != all[matches[0]].Aggregation {
+			return nil, mustChoose(names, matches, "")
+		}
+		chosen = append(chosen, all[i])
+	}
+	switch {
+	case len(chosen) == 1 && options.Combine != SumSeries:
+		return chosen[0].Series(options.Gaps)
+	case options.Combine != SumSeries:
+		return nil, mustChoose(names, matches, `add combine = "sum" to add them up, or `)
+	}
+	sum, _, err := Sum(chosen, options.Gaps)
+	return sum, err
+}
+
+// matching returns the series that the column option may mean. Each has one or more names.
+func matching(names [][]string, column string) (matches []int, err error) {
+	var all []int
 	for i, aliases := range names {
-		shown = append(shown, strconv.Quote(aliases[0]))
+		all = append(all, i)
 		if column == "" || slices.ContainsFunc(aliases, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(column)) }) {
 			matches = append(matches, i)
 		}
 	}
-	help := "set column to one of " + strings.Join(shown[:min(len(shown), 20)], ", ")
-	switch len(matches) {
-	case 0:
-		return 0, errorAt(0, help, "there is no series of numbers called %q", column)
-	case 1:
-		return matches[0], nil
+	if matches == nil {
+		return nil, errorAt(0, setColumn(names, all), "there is no series of numbers called %q", column)
 	}
-	return 0, errorAt(0, help, "there are %d series to choose from", len(matches))
+	return matches, nil
+}
+
+func mustChoose(names [][]string, among []int, alternative string) error {
+	return errorAt(0, alternative+setColumn(names, among), "there are %d series to choose from", len(among))
+}
+
+func setColumn(names [][]string, among []int) string {
+	var shown []string
+	for _, i := range among[:min(len(among), 20)] {
+		shown = append(shown, fmt.Sprintf("%.80q", names[i][0]))
+	}
+	return "set column to one of " + strings.Join(shown, ", ")
 }

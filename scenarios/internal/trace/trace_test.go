@@ -42,8 +42,11 @@ func TestFilesAsPeopleSaveThemReadLikeACleanOne(t *testing.T) {
 		"epoch":            "t,v\n1710288000,1200.5\n1710331200000,30\n1710374400.0,1000000",
 		"date and time":    "day,time,host,v\n13-Mar-2024,00:00,a,1200.5\n13-Mar-2024,12:00,a,30\n14-Mar-2024,00:00,a,1000000",
 		"gaps and repeats": clean + "\ntimestamp,value\n2024-03-14 00:00:00,1000000\n2024-03-14 12:00:00,\n2024-03-15 00:00:00,N/A",
-		"Azure metrics": metrics(`{"timeStamp": "2024-03-13T00:00:00+00:00", "total": 1200.5, "average": null}, {"timeStamp": "2024-03-13T06:00:00Z"},
-			{"timeStamp": "2024-03-13T12:00:00Z", "total": 30}, {"timeStamp": "2024-03-14T00:00:00Z", "total": 1e6}`),
+		"Azure metrics": metrics(`{"timeStamp": "2024-03-13T00:00:00+00:00", "average": 1200.5, "total": null}, {"timeStamp": "2024-03-13T06:00:00Z"},
+			{"timeStamp": "2024-03-13T12:00:00Z", "average": 30}, {"timeStamp": "2024-03-14T00:00:00Z", "average": 1e6}`),
+		"Grafana":                     "Time,Zone,load\n2024-03-13 00:00,1,1.2005 K req/s\n2024-03-13 12:00,1,30 req/s\n2024-03-14 00:00,1,1 Mil req/s\n2024-03-14 12:00,1,undefined",
+		"another zone in the heading": "Time (UTC+02:00),v\n2024-03-13 02:00,1200.5\n2024-03-13 14:00,30\n2024-03-14 02:00,1e6",
+		"Prometheus":                  `{"data": {"result": [{"metric": {"job": "a"}, "values": [[1710288000, "1200.5"], [1710331200, "30"], [1710374400, "1e6"], [1710417600, "NaN"]]}]}}`,
 	} {
 		s, err := parse(text, Options{})
 		if err != nil {
@@ -60,9 +63,13 @@ func TestWhatIsAmbiguousNamesTheKeyThatSettlesIt(t *testing.T) {
 		options Options
 		want    string
 	}{
-		"date_order": {"03/04/2024,1\n04/04/2024,2", Options{DateOrder: DayFirst}, "[1 2] 86400"},
-		"decimal":    {"2024-01-01;1,234\n2024-01-02;2,500", Options{Decimal: '.'}, "[1234 2500] 86400"},
-		"column":     {"t,in,out\n2024-01-01,1,2\n2024-01-02,3,4", Options{Column: "Out"}, "[2 4] 86400"},
+		"date_order":  {"03/04/2024,1\n04/04/2024,2", Options{DateOrder: DayFirst}, "[1 2] 86400"},
+		"decimal":     {"2024-01-01;1,234\n2024-01-02;2,500", Options{Decimal: '.'}, "[1234 2500] 86400"},
+		"add decimal": {"t,v\n2024-01-01,980\n2024-01-02,1.021", Options{Decimal: ','}, "[980 1021] 86400"},
+		`"sum"`:       {byHost, Options{Combine: SumSeries}, "[11 22 33] 3600"},
+		"set column":  {byHost, Options{Column: "b"}, "[10 20 30] 3600"},
+		`"count"`:     {"t,bytes\n2024-01-01 09:00:01.2,7\n2024-01-01 09:00:03.9,8\n2024-01-01 09:00:41.0,7\n2024-01-01 09:02:02.5,9", Options{Combine: CountRows}, "[3 0 1] 60"},
+		"column":      {"t,in,out\n2024-01-01,1,2\n2024-01-02,3,4", Options{Column: "Out"}, "[2 4] 86400"},
 	} {
 		if _, err := parse(c.text, Options{}); err == nil || !strings.Contains(helpOf(err), key) {
 			t.Errorf("%s: got %v", key, err)
@@ -70,6 +77,32 @@ func TestWhatIsAmbiguousNamesTheKeyThatSettlesIt(t *testing.T) {
 		if s, err := parse(c.text, c.options); err != nil || fmt.Sprint(s.Values, s.Interval) != c.want {
 			t.Errorf("%s: got %v, %v", key, s, err)
 		}
+	}
+}
+
+// byHost has two series that take turns.
+const byHost = "t,host,n\n2024-01-01 00:00:00,a,1\n2024-01-01 00:00:07,b,10\n2024-01-01 01:00:00,a,2\n2024-01-01 01:00:07,b,20\n2024-01-01 02:00:00,a,3\n2024-01-01 02:00:07,b,30"
+
+func TestWhatAFileSaysOfItsValuesIsHeeded(t *testing.T) {
+	tokyo := time.FixedZone("", 9*3600)
+	for text, want := range map[string]string{
+		"t\tv\n13.03.2024 09:00\t980\n13.03.2024 10:00\t1.020":                                                 "[980 1020] {false false} []",
+		"At [UTC],v\n2024-03-13 00:00,0\n2024-03-13 01:00,1.250":                                               "[0 1.25] {false false} []",
+		"t,Requests (Sum)\n2024-03-13 09:00,60\n2024-03-13 10:00,120":                                          "[1 2] {false true} []",
+		"t,cpu\n2024-03-13 09:00,40%\n2024-03-13 10:00,41%":                                                    "[40 41] {true false} []",
+		"t,v\n2024-03-13 09:00,1\n2024-03-13 10:00,\n2024-03-13 11:00,\n2024-03-13 15:00,2":                    "[1 2] {false false} [{1710291600 1710309600}]",
+		"t,v\n2024-03-13 09:00,1\n2024-03-13 10:00,2\n2024-03-19 10:00,3":                                      "[1 2 3] {false false} []",
+		metrics(`{"timeStamp": "2024-03-13T00:00:00Z", "total": 1440}, {"timeStamp": "2024-03-13T12:00:00Z"}`): "[2 0] {false true} []",
+	} {
+		if s, err := parse(text, Options{Location: tokyo}); err != nil || s.Unix[0] != march13 || fmt.Sprint(s.Values, s.nature, s.Holes) != want {
+			t.Errorf("%q: got %+v, %v; want %s", text, s, err, want)
+		}
+	}
+}
+
+func TestTheLastValueHoldsForTheUsualInterval(t *testing.T) {
+	if s, err := parse("2024-03-13 00:00,1\n2024-03-13 00:01,2\n2024-03-13 01:01,3\n2024-03-13 02:01,4", Options{}); err != nil || s.End != march13+181*60 {
+		t.Errorf("got %+v, %v", s, err)
 	}
 }
 
@@ -82,16 +115,18 @@ func helpOf(err error) string {
 
 func TestBadTracesNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                       "the file is empty",
-		"t,v\n45292.5,3":                         "serial date",
-		"v\n3":                                   "no row has both",
-		clean + "2024-03-15,many":                `5 "many" is not a number`,
-		clean + "2024-03-15,inf":                 `5 "inf" is not a number`,
-		clean + "2024-03-15,-4":                  "5 the value -4",
-		clean + "2024-02-30,4":                   `5 "2024-02-30" is not a timestamp`,
-		clean + "oops,3\n2024-03-15,4":           `5 "oops" is not a timestamp`,
-		clean + "2024-03-15,1,5":                 "5 this row has more cells",
-		clean + "2024-03-14,4":                   "has two values",
+		"":                                     "the file is empty",
+		"t,v\n45292.5,3":                       "serial date",
+		"v\n3":                                 "no row has both",
+		clean + "2024-03-15,many":              `5 "many" is not a number`,
+		clean + "2024-03-15,inf":               `5 "inf" is not a number`,
+		clean + "2024-03-15,-4":                "5 the value -4",
+		clean + "2024-02-30,4":                 `5 "2024-02-30" is not a timestamp`,
+		clean + "oops,3\n2024-03-15,4":         `5 "oops" is not a timestamp`,
+		clean + "2024-03-15,1,5":               "5 this row has more cells",
+		clean + "2024-03-14,4":                 "has two values",
+		"t,v\n2024-03-14,4 ms\n2024-03-15,1 s": "another unit",
+		`{"data": {"result": [{"metric": {"__name__": "hits_total"}}]}}`: "a counter",
 		"t,v\n2024-03-14,4":                      "at least two values",
 		metrics(""):                              "every timeseries is empty",
 		metrics(`{"timeStamp": "2024-03-13"}`):   "no value for any of them",
@@ -109,17 +144,19 @@ func TestTheHourThatComesTwiceIsReadTwice(t *testing.T) {
 		t.Fatal(err)
 	}
 	s, err := parse("2024-10-27 01:00,1\n2024-10-27 02:00,2\n2024-10-27 02:00,3\n2024-10-27 03:00,4", Options{Location: berlin})
-	if err != nil || s.End()-s.Unix[0] != 4*3600 || len(s.Values) != 4 {
+	if err != nil || s.End-s.Unix[0] != 4*3600 || len(s.Values) != 4 {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(clean, "")
-	f.Add("a;b;c\n1/2/24 3:04 PM;1.234,5;7\n13/2/24;2;", "b")
-	f.Add(metrics(`{"timeStamp": "2024-03-13T12:00:00Z", "total": 30, "count": 1}`), "total")
-	f.Fuzz(func(t *testing.T, text, column string) {
-		s, err := parse(text, Options{Column: column})
+	f.Add(clean, "", uint8(0))
+	f.Add(byHost+" K", "", uint8(1))
+	f.Add(`{"data": {"result": [{"metric": {"a": "b"}, "values": [[1710288000, "1"], [1710288060, "2"]]}]}}`, "b", uint8(9))
+	f.Add("a;b;c\n1/2/24 3:04 PM;1.234,5;7\n13/2/24;2;", "b", uint8(6))
+	f.Add(metrics(`{"timeStamp": "2024-03-13T12:00:00Z", "total": 30, "count": 1}`), "total", uint8(0))
+	f.Fuzz(func(t *testing.T, text, column string, ways uint8) {
+		s, err := parse(text, Options{Column: column, Combine: Combine(ways % 4), Gaps: Gaps(ways / 4 % 3)})
 		if err != nil && helpOf(err) == "" {
 			t.Fatalf("an error without help: %v", err)
 		}

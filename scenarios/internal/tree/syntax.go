@@ -41,7 +41,7 @@ func TooDeep(text string) bool {
 func SyntaxHelp(file, line, message string) string {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(file), "{"):
-		return "this looks like JSON; zonesim import turns Azure's JSON into a scenario"
+		return "this looks like JSON; end its name in .json, or pass it to zonesim import"
 	case strings.ContainsAny(line, "“”‘’"):
 		return `replace the curly quotes by straight ones: "`
 	case strings.Contains(line, "\u00a0"):

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,15 +28,26 @@ type Node struct {
 // With returns another value from the same place.
 func (n *Node) With(value any) *Node { return &Node{value, n.At} }
 
-// An Origin is a path in the scenario file, or a flag.
+// An Origin is a path in one of the scenario's files, or a flag.
 type Origin struct {
 	parent *Origin
 	Step   string // a key, or a list position from 1
 	Flag   string
+	// File is the name of an included file, from the scenario's folder, or else empty.
+	File string
 }
 
 func (o *Origin) child(step string) *Origin {
-	return &Origin{parent: o, Step: step, Flag: o.Flag}
+	return &Origin{parent: o, Step: step, Flag: o.Flag, File: o.File}
+}
+
+// Resolve returns a path that was written at o as seen from the scenario's folder.
+func (o *Origin) Resolve(written string) string {
+	written = strings.ReplaceAll(written, `\`, "/")
+	if filepath.IsAbs(written) {
+		return written
+	}
+	return path.Join(path.Dir(o.File), written)
 }
 
 // Path returns the keys and positions that lead to o.

@@ -37,7 +37,7 @@ type sleeper struct {
 }
 
 // Reset starts a run, in which every controller looks on the first tick.
-func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *window.Sampler) {
+func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *window.Samplers) {
 	*a = Agenda{run: run, sets: reuse.Resized(a.sets, len(sets)), due: a.due}
 	a.due.Reset(len(sets))
 	for i := range sets {

@@ -15,7 +15,7 @@ import (
 // An autoscaler is Azure Monitor autoscale for one set (A3 to A6).
 type autoscaler struct {
 	set     *scaleset.Set
-	windows *window.Reader
+	windows *window.Reader // nil if the set never has a rule
 	// shift is the current one among those of settings.
 	settings *scaleset.Settings
 	shift    int
@@ -45,7 +45,9 @@ func (*autoscaler) finish() {}
 
 func (a *autoscaler) look(tick int) sleep {
 	s := a.set
-	a.windows.Disarm()
+	if a.windows != nil {
+		a.windows.Disarm()
+	}
 	if s.Settings().Autoscale == nil || s.Deleted() {
 		a.setStuck(false)
 		return until(changes.Scripted)
@@ -60,7 +62,7 @@ func (a *autoscaler) look(tick int) sleep {
 	a.setStuck(s.Count() < profile.Max && profile.Max <= s.Held())
 
 	clock := s.Run.Clock
-	if !a.windows.Settled(tick) {
+	if a.windows != nil && !a.windows.Settled(tick) {
 		return sleep{until: clock.Now()}
 	}
 	var wait engine.Seconds
@@ -112,10 +114,7 @@ func (a *autoscaler) refreshLoad() {
 }
 
 // Resume implements [scaleset.Deferred].
-func (a *autoscaler) Resume() {
-	a.scaleTo(a.deferredTo)
-	a.set.Announce(changes.Readings) // the cooldowns have started over
-}
+func (a *autoscaler) Resume() { a.scaleTo(a.deferredTo) }
 
 func (a *autoscaler) scaleTo(target int) {
 	s, now := a.set, a.set.Run.Clock.Now()

@@ -35,7 +35,7 @@ func (r *repairer) look(int) sleep {
 	if !policy.Enabled || !vms.MayBeAiling() {
 		return until(changes.Health)
 	}
-	next, started := until(changes.Health|changes.Layout|changes.MoveEnded), false
+	next, started := until(changes.Health|changes.Layout), false
 	if vms.Totals().UnderRepair >= limit {
 		return next
 	}

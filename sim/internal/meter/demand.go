@@ -12,12 +12,15 @@ import (
 	"github.com/zonesim/zonesim/sim/internal/story"
 )
 
-// A demandMeter compares the demand with what ready VMs can serve.
+// DemandValues has one for each of metric.OfDemand.
+type DemandValues = [len(metric.OfDemand)]float64
+
+// A demandMeter compares a service's demand with what its ready VMs can serve.
 type demandMeter struct {
 	signal.Cursor
-	curve    *signal.Curve // nil without demand
+	curve    *signal.Curve
 	draws    *signal.Draws
-	timeline *story.Timeline
+	timeline *story.ServiceTimeline
 
 	// The supply has held from since on, and the rest covers the time before that.
 	supply, supplyWithoutLargest float64
@@ -86,19 +89,15 @@ func (d *demandMeter) addOverload(demand float64, from, to, duration engine.Seco
 	}
 }
 
-// read fills in the metrics of demand at the end of the run, and reports whether there was any.
-func (d *demandMeter) read(values *metric.Values, c *clock.Clock) (hadDemand bool) {
-	if !slices.ContainsFunc(d.Values, func(demand float64) bool { return demand > 0 }) {
-		return false
+// read returns the metrics at the end of the run, which are NaN if there was no demand.
+func (d *demandMeter) read(c *clock.Clock) DemandValues {
+	if none := math.NaN(); !slices.ContainsFunc(d.Values, func(demand float64) bool { return demand > 0 }) {
+		return DemandValues{none, none, none, none, none}
 	}
 	d.addUp(c)
-	values[metric.DemandServed] = 1 // whatever the total is
+	served := 1.0 // whatever the total is
 	if d.unserved > 0 {
-		values[metric.DemandServed] = max(0, 1-d.unserved/d.draws.Integral(d.curve))
+		served = max(0, 1-d.unserved/d.draws.Integral(d.curve))
 	}
-	values[metric.DemandServedMin] = d.worst
-	values[metric.HoursOverloaded] = d.overloaded.total.Hours()
-	values[metric.LongestOverload] = d.overloaded.longest.Hours()
-	values[metric.TimeResilient] = 1 - float64(d.exposed)/float64(c.Duration)
-	return true
+	return DemandValues{served, d.worst, d.overloaded.total.Hours(), d.overloaded.longest.Hours(), 1 - float64(d.exposed)/float64(c.Duration)}
 }

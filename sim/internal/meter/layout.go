@@ -35,6 +35,8 @@ type layoutMeter struct {
 type watchedSet struct {
 	Set
 	belowTarget bool // when last seen
+	// These are indexes into the Meter's, or negative.
+	service, observed int
 }
 
 func (l *layoutMeter) reset(sets int) {

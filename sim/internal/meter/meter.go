@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/clock"
@@ -18,6 +19,8 @@ import (
 // A Reading is what a meter has measured.
 type Reading struct {
 	Metrics metric.Values
+	// Services holds the metrics of demand for each service, or NaN if it had none.
+	Services []DemandValues
 	// Failed counts the requested instances that failed, by reason.
 	Failed [engine.NumReasons]int
 	// FirstFleetFailed counts those of them that were to be there from time 0.
@@ -34,6 +37,7 @@ type Reading struct {
 type Set interface {
 	Skew() int
 	BelowTarget() bool
+	Count() int
 }
 
 // A Meter is told of what happens, and looks for itself at what holds.
@@ -48,22 +52,31 @@ type Meter struct {
 	stuckSets         int
 	stuckSince, stuck engine.Seconds
 
-	layout layoutMeter
-	demand demandMeter
+	layout   layoutMeter
+	services []demandMeter
+	observed []observedMeter
 }
 
 // Reset starts a run. The highest skew is kept for each of so many periods.
 func (m *Meter) Reset(c *clock.Clock, board *changes.Board, r *region.Region, sets, skewPeriods int) {
-	*m = Meter{clock: c, board: board, region: r, layout: m.layout, reading: Reading{Skew: reuse.Zeroed(m.reading.Skew, skewPeriods)}}
+	*m = Meter{
+		clock: c, board: board, region: r, layout: m.layout, services: reuse.Emptied(m.services), observed: reuse.Emptied(m.observed),
+		reading: Reading{Skew: reuse.Zeroed(m.reading.Skew, skewPeriods), Services: reuse.Emptied(m.reading.Services)},
+	}
 	m.layout.reset(sets)
 }
 
-// Watch gives the meter a set to look at.
-func (m *Meter) Watch(index int, s Set) { m.layout.sets[index] = watchedSet{Set: s} }
+// Watch gives the meter a set to look at, with its service, and the count that the real set had if that is known.
+func (m *Meter) Watch(index int, s Set, service int, observed signal.Cursor) {
+	m.layout.sets[index] = watchedSet{Set: s, service: service, observed: -1}
+	if observed.Values != nil {
+		m.layout.sets[index].observed, m.observed = len(m.observed), append(m.observed, observedMeter{Cursor: observed})
+	}
+}
 
-// Serve gives the meter the demand. Overloads go to a timeline, unless it is nil.
-func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story.Timeline) {
-	m.demand = demandMeter{Cursor: draws.Cursor(demand), curve: demand, draws: draws, worst: 1, timeline: timeline}
+// Serve gives the meter the demand of the next service. Overloads go to a timeline, unless it is nil.
+func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story.ServiceTimeline) {
+	m.services = append(m.services, demandMeter{Cursor: draws.Cursor(demand), curve: demand, draws: draws, worst: 1, timeline: timeline})
 }
 
 // Count adds one to a metric that counts something.
@@ -106,18 +119,27 @@ func (m *Meter) Look() {
 }
 
 func (m *Meter) takeChanges() {
-	changed := m.board.TakeAll(changes.Meter)
-	if changed&changes.Layout != 0 {
+	moved := m.board.TakeAll(changes.Meter)&changes.Layout != 0
+	if moved {
 		m.layout.addUp(m.clock, m.reading.Skew)
-		for m.board.HasSet(changes.Meter) {
-			set, _ := m.board.NextSet(changes.Meter)
-			m.layout.surveySet(set)
-		}
-		m.layout.surveyRegion(m.region)
 	}
-	if changed&changes.Serving != 0 && m.demand.curve != nil {
-		m.demand.addUp(m.clock)
-		m.demand.supply, m.demand.supplyWithoutLargest = m.region.Supply()
+	for m.board.HasSet(changes.Meter) {
+		set, changed := m.board.NextSet(changes.Meter)
+		s := &m.layout.sets[set]
+		if changed&changes.Layout != 0 {
+			m.layout.surveySet(set)
+			if s.observed >= 0 {
+				m.observed[s.observed].setCount(m.clock.Now(), s.Count())
+			}
+		}
+		if changed&changes.Serving != 0 && s.service != scenarios.NoService {
+			d := &m.services[s.service]
+			d.addUp(m.clock)
+			d.supply, d.supplyWithoutLargest = m.region.Supply(s.service)
+		}
+	}
+	if moved {
+		m.layout.surveyRegion(m.region)
 	}
 }
 
@@ -134,14 +156,33 @@ func (m *Meter) Read(measurable *[metric.Count]bool) *Reading {
 	values[metric.HoursStuckAtMax] = m.stuck.Hours()
 	m.layout.addUp(m.clock, m.reading.Skew)
 	m.layout.read(values, m.clock.Duration)
-	hadDemand := m.demand.read(values, m.clock)
+	for i := range m.observed {
+		values[metric.ObservedError] = max(values[metric.ObservedError], m.observed[i].read(m.clock.Duration))
+	}
+	m.readServices()
 	for id := range metric.Count {
 		needs := metric.Table[id].Needs
-		if !measurable[id] || needs == metric.NeedsDemand && !hadDemand || needs == metric.NeedsVMs && m.layout.populated == 0 {
+		if !measurable[id] || needs == metric.NeedsVMs && m.layout.populated == 0 {
 			values[id] = math.NaN()
 		}
 	}
 	return &m.reading
+}
+
+// readServices gives the run the value of its worst service, in each metric of demand.
+func (m *Meter) readServices() {
+	for _, id := range metric.OfDemand {
+		m.reading.Metrics[id] = math.NaN()
+	}
+	for i := range m.services {
+		own := m.services[i].read(m.clock)
+		m.reading.Services = append(m.reading.Services, own)
+		for k, id := range metric.OfDemand {
+			if worst := &m.reading.Metrics[id]; math.IsNaN(*worst) || id.IsWorse(own[k], *worst) {
+				*worst = own[k]
+			}
+		}
+	}
 }
 
 // stretches adds up periods of time, and finds the longest unbroken one.

@@ -15,7 +15,7 @@ import (
 
 // A Plan is the region of a variant, worked out once for all runs.
 type Plan struct {
-	Zones int
+	Zones, Services int
 	// Capacities holds that of each pool of hardware, or nil for unlimited.
 	Capacities []*signal.Curve
 	// Quota is in vCPUs, or engine.Unlimited.
@@ -34,6 +34,8 @@ type VMType struct {
 	Pools         []int
 	VCPUs         int
 	Price, Serves float64
+	// Service is the one that it serves, or scenarios.NoService.
+	Service int
 }
 
 // Allow must be called with each type of VM that a run can have.
@@ -55,7 +57,8 @@ type Region struct {
 	outage, closed engine.ZoneSet
 
 	// These are sums over all that was entered.
-	active   []int // by zone, regional VMs too
+	active   []int     // by zone, regional VMs too
+	serves   []float64 // by service and then zone, with a row for NoService first
 	vcpus    int
 	costRate float64
 
@@ -66,7 +69,6 @@ type zone struct {
 	// closures counts the outages and stockouts under way, and so is at least outages.
 	outages, closures int
 	billed            int
-	serves            float64
 }
 
 // Reset starts a run.
@@ -74,11 +76,10 @@ func (r *Region) Reset(p *Plan, c *clock.Clock, board *changes.Board, draws *sig
 	*r = Region{
 		plan: p, clock: c, board: board, watch: watch{pools: reuse.Emptied(r.watch.pools)},
 		pools: reuse.Zeroed(r.pools, len(p.Capacities)), zones: reuse.Zeroed(r.zones, p.Zones), active: reuse.Zeroed(r.active, p.Zones),
+		serves: reuse.Zeroed(r.serves, (p.Services+1)*p.Zones),
 	}
 	for i, capacity := range p.Capacities {
-		if capacity != nil {
-			r.pools[i].capacity = draws.Cursor(capacity)
-		}
+		r.pools[i].capacity = draws.Cursor(capacity)
 	}
 }
 
@@ -95,7 +96,9 @@ func (r *Region) Enter(t *VMType, zone int, h Holding) {
 }
 
 // EnterServing adds to the VMs of a type that serve in a zone. The number may be negative.
-func (r *Region) EnterServing(t *VMType, zone, n int) { r.zones[zone].serves += float64(n) * t.Serves }
+func (r *Region) EnterServing(t *VMType, zone, n int) {
+	r.serves[(t.Service+1)*len(r.zones)+zone] += float64(n) * t.Serves
+}
 
 // Close takes a zone's room until the matching Open, for an outage or else a stockout.
 func (r *Region) Close(zone int, outage bool) { r.countClosure(zone, outage, +1) }
@@ -153,11 +156,10 @@ func (r *Region) CostRate() float64 { return r.costRate }
 // VCPUs returns the quota in use.
 func (r *Region) VCPUs() int { return r.vcpus }
 
-// Supply returns the demand that ready VMs can carry, with and without the zone that carries most.
-func (r *Region) Supply() (all, withoutLargest float64) {
+// Supply returns the demand that a service's ready VMs can carry, with and without the zone that carries most.
+func (r *Region) Supply(service int) (all, withoutLargest float64) {
 	largest, least := 0.0, r.plan.leastServes/2
-	for i := range r.zones {
-		serves := r.zones[i].serves
+	for _, serves := range r.serves[(service+1)*len(r.zones):][:len(r.zones)] {
 		if serves < least {
 			continue // what rounding left of a sum that should be 0
 		}

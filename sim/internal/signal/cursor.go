@@ -17,8 +17,11 @@ type Cursor struct {
 	perPoint clock.Divisor
 }
 
-// Cursor returns one at the start of c.
+// Cursor returns one at the start of c, which may be nil.
 func (d *Draws) Cursor(c *Curve) Cursor {
+	if c == nil {
+		return Cursor{}
+	}
 	cursor := Cursor{Starts: c.at, Values: d.Values(c), Spacing: c.spacing}
 	if c.spacing > 0 {
 		cursor.perPoint = clock.NewDivisor(c.spacing)

@@ -96,7 +96,7 @@ func baseOf(s *scenarios.Signal, start time.Time) baseFunc {
 
 func traceBase(s *scenarios.Signal, start int64) baseFunc {
 	t := s.Trace
-	period := t.End() - t.Unix[0]
+	period := t.End - t.Unix[0]
 	into := ((start-t.Unix[0])%period + period) % period
 	// origin is the timestamp in the trace that time 0 of the current lap maps to.
 	origin := t.Unix[0] + into

@@ -1,18 +1,57 @@
 package story
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
 )
 
 // A Timeline is one run over time, thinned to what a chart can show.
 type Timeline struct {
-	Zones  []ZoneTimeline `json:"zones"`
-	Demand Series         `json:"demand,omitzero"`
-	Serves Series         `json:"serves,omitzero"`
+	Zones    []ZoneTimeline    `json:"zones"`
+	Services []ServiceTimeline `json:"services,omitempty"`
+	// Observed has the sets whose real count is known.
+	Observed []ObservedTimeline `json:"observed,omitempty"`
+}
+
+// UnmarshalJSON also reads format 1, which has the series of its only service at the top.
+func (t *Timeline) UnmarshalJSON(data []byte) error {
+	type plain Timeline
+	only := ServiceTimeline{Name: scenarios.DefaultService}
+	err := json.Unmarshal(data, &struct {
+		*plain
+		*ServiceTimeline
+	}{(*plain)(t), &only})
+	if only.Demand.At != nil {
+		t.Services = []ServiceTimeline{only}
+	}
+	return err
+}
+
+// Service returns that of a service, or nil if t is.
+func (t *Timeline) Service(i int) *ServiceTimeline {
+	if t == nil {
+		return nil
+	}
+	return &t.Services[i]
+}
+
+// A ServiceTimeline is one service over time.
+type ServiceTimeline struct {
+	Name   string `json:"name"`
+	Demand Series `json:"demand"`
+	Serves Series `json:"serves"`
 	// Overloads is when the demand was above what was served.
 	Overloads []Span `json:"overloads,omitempty"`
+}
+
+// An ObservedTimeline is a set's count over time, beside the one that the real set had.
+type ObservedTimeline struct {
+	Name      string `json:"name"`
+	Simulated Series `json:"simulated"`
+	Real      Series `json:"real"`
 }
 
 // A ZoneTimeline is one zone over time.

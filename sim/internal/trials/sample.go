@@ -3,6 +3,7 @@ package trials
 import (
 	"encoding/gob"
 	"errors"
+	"slices"
 
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
@@ -12,6 +13,8 @@ import (
 type Sample struct {
 	From, To int
 	Columns  Columns
+	// Services holds, if there are several, the metrics of demand for each.
+	Services []Columns
 	// Weights says how much each run counts, and is nil if all count alike.
 	Weights []float64
 	Totals  Totals
@@ -28,6 +31,14 @@ func newSample(r Request) *Sample {
 			s.Columns[id] = make([]float64, r.To-r.From)
 		}
 	}
+	if services := len(r.Variant.Services); services > 1 {
+		s.Services = make([]Columns, services)
+	}
+	for i := range s.Services {
+		for _, id := range metric.OfDemand {
+			s.Services[i][id] = make([]float64, r.To-r.From)
+		}
+	}
 	if r.Variant.HasRareFailure() {
 		s.Weights = make([]float64, r.To-r.From)
 	}
@@ -38,6 +49,11 @@ func (s *Sample) enter(at int, r *sim.Result) {
 	for id, column := range &s.Columns {
 		if column != nil {
 			column[at] = r.Metrics[id]
+		}
+	}
+	for i := range s.Services {
+		for k, id := range metric.OfDemand {
+			s.Services[i][id][at] = r.Services[i][k]
 		}
 	}
 	if s.Weights != nil {
@@ -51,12 +67,17 @@ func (s *Sample) series() []*[]float64 {
 	for id := range s.Columns {
 		all = append(all, &s.Columns[id])
 	}
+	for i := range s.Services {
+		for _, id := range metric.OfDemand {
+			all = append(all, &s.Services[i][id])
+		}
+	}
 	return all
 }
 
 // First returns the values of the first so many runs, without totals.
 func (s *Sample) First(runs int) *Sample {
-	first := &Sample{From: s.From, To: s.From + runs, Columns: s.Columns, Weights: s.Weights}
+	first := &Sample{From: s.From, To: s.From + runs, Columns: s.Columns, Services: slices.Clone(s.Services), Weights: s.Weights}
 	for _, values := range first.series() {
 		if *values != nil {
 			*values = (*values)[:runs]
@@ -68,7 +89,7 @@ func (s *Sample) First(runs int) *Sample {
 // Join puts together the samples of consecutive ranges of one variant's runs.
 // It empties them as it goes, so that memory need not hold everything twice.
 func Join(parts []*Sample) *Sample {
-	joined := &Sample{From: parts[0].From, To: parts[len(parts)-1].To}
+	joined := &Sample{From: parts[0].From, To: parts[len(parts)-1].To, Services: make([]Columns, len(parts[0].Services))}
 	sources := make([][]*[]float64, len(parts))
 	for p, part := range parts {
 		sources[p] = part.series()
@@ -88,12 +109,13 @@ func Join(parts []*Sample) *Sample {
 // A sampleHead is a Sample without its series. Those are stored one by one, as gob buffers each value whole.
 type sampleHead struct {
 	From, To int
+	Services uint16
 	Totals   Totals
 }
 
 // Encode stores s.
 func (s *Sample) Encode(encoder *gob.Encoder) error {
-	err := encoder.Encode(sampleHead{s.From, s.To, s.Totals})
+	err := encoder.Encode(sampleHead{s.From, s.To, uint16(len(s.Services)), s.Totals})
 	for _, values := range s.series() {
 		if err == nil {
 			err = encoder.Encode(*values)
@@ -108,7 +130,7 @@ func Decode(decoder *gob.Decoder) (*Sample, error) {
 	if err := decoder.Decode(&head); err != nil {
 		return nil, err
 	}
-	s := &Sample{From: head.From, To: head.To, Totals: head.Totals}
+	s := &Sample{From: head.From, To: head.To, Services: make([]Columns, head.Services), Totals: head.Totals}
 	for _, values := range s.series() {
 		if err := decoder.Decode(values); err != nil {
 			return nil, err

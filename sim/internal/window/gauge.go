@@ -8,7 +8,7 @@ import (
 	"github.com/zonesim/zonesim/sim/internal/reuse"
 )
 
-// A gauge is one set's view of a quantity that is sampled once for all sets.
+// A gauge is one set's view of a quantity that is sampled once for its service.
 // The set's samples are a multiple of those: for CPU, by the share of its VMs
 // that are not idle (A1). Only when that factor changes does it need a copy.
 type gauge struct {

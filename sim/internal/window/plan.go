@@ -1,6 +1,6 @@
 // Package window keeps the samples that autoscale rules read (A1, A2). Load is
-// sampled once for all sets, and a set hears of it only when one of its rules
-// may fire. [Sampler.Advance] takes samples, and a set's [Reader] reads and arms.
+// sampled once for all sets of a service, and a set hears of it only when one of its rules
+// may fire. [Samplers.Advance] takes samples, and a set's [Reader] reads and arms.
 package window
 
 import (
@@ -53,13 +53,14 @@ type Rule struct {
 	wire, watch int
 }
 
-// A Plan is what the rules of all sets read, worked out once for all runs.
+// A Plan is what the rules of one service's sets read, worked out once for all runs.
 type Plan struct {
 	frame clock.Frame
+	ticks int // of the run
 	delay int // the ticks that a sample takes to reach autoscale
 	reaches
 	wires   []wirePlan
-	readers []readerPlan // one for each set
+	readers []readerPlan
 }
 
 type wirePlan struct {
@@ -68,23 +69,23 @@ type wirePlan struct {
 }
 
 type readerPlan struct {
+	set int
 	reaches
 	// watches lists the set's places on each tripwire. Its profiles take turns, so they share them.
 	watches map[int][]int
 }
 
-// NewPlan returns one for so many sets, as yet without rules.
-func NewPlan(frame clock.Frame, delay engine.Seconds, sets int) *Plan {
-	p := &Plan{frame: frame, delay: frame.TicksBefore(delay), readers: make([]readerPlan, sets)}
-	for i := range p.readers {
-		p.readers[i].watches = map[int][]int{}
-	}
-	return p
+// NewPlan returns one as yet without rules.
+func NewPlan(frame clock.Frame, delay engine.Seconds) *Plan {
+	return &Plan{frame: frame, ticks: frame.TicksBefore(frame.Duration), delay: frame.TicksBefore(delay)}
 }
 
-// AddProfile gives each rule of one of a set's profiles its window and its watch.
+// AddProfile gives each rule of one of a set's profiles its window and its watch. Sets are added one after another.
 func (p *Plan) AddProfile(set int, rules []engine.Rule) (windows []Rule) {
-	reader, taken := &p.readers[set], map[int]int{}
+	if len(p.readers) == 0 || p.readers[len(p.readers)-1].set != set {
+		p.readers = append(p.readers, readerPlan{set: set, watches: map[int][]int{}})
+	}
+	reader, taken := &p.readers[len(p.readers)-1], map[int]int{}
 	for _, rule := range rules {
 		w := window{demandQuantity, rule.Aggregate, p.frame.TicksBefore(rule.Window)}
 		if rule.Metric == engine.CPU {

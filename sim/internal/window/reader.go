@@ -8,9 +8,8 @@ import (
 
 // A Reader is one set's view of the samples.
 type Reader struct {
-	sampler *Sampler
+	sampler *sampler
 	plan    *readerPlan
-	set     int
 	gauges  [numQuantities]gauge
 	// settledAt is the tick from which each window is full, or has no sample at all.
 	settledAt int
@@ -24,8 +23,8 @@ type armedRule struct {
 	from  int
 }
 
-func (r *Reader) reset(s *Sampler, set int) {
-	r.sampler, r.plan, r.set = s, &s.plan.readers[set], set
+func (r *Reader) reset(s *sampler, p *readerPlan) {
+	r.sampler, r.plan = s, p
 	for q := range r.gauges {
 		r.gauges[q].reset(&s.histories[q], r.plan.reaches[q])
 	}
@@ -47,8 +46,9 @@ func (r *Reader) Arm(rule *Rule, level float64, from int) {
 	r.setWire(&r.armed[len(r.armed)-1])
 }
 
-// Disarm takes back every Arm.
+// Disarm takes back every Arm. On each tick it must come before Read and Arm.
 func (r *Reader) Disarm() {
+	r.sampler.rewind()
 	for _, rule := range r.armed {
 		r.sampler.wires[rule.wire].disarm(rule.watch)
 	}
@@ -58,16 +58,17 @@ func (r *Reader) Disarm() {
 func (r *Reader) setWire(rule *armedRule) {
 	s := r.sampler
 	wire := &s.wires[rule.wire]
-	wire.arm(rule.watch, r.set, r.gauges[rule.quantity].sharedLevel(rule.level, &wire.wireSpec, s.position()-s.plan.delay), rule.from)
+	wire.arm(rule.watch, r.plan.set, r.gauges[rule.quantity].sharedLevel(rule.level, &wire.wireSpec, s.position()-s.plan.delay), rule.from)
 }
 
 // SetVMs says how many of the set's VMs are ready, and how many booted but
-// unhealthy, from the next sample on (A1). [Sampler.SetSupply] must follow.
+// unhealthy, from the next sample on (A1). [Samplers.SetSupply] must follow.
 func (r *Reader) SetVMs(ready, idle int) {
 	if !r.plan.readsCPU() {
 		return
 	}
 	s, g := r.sampler, &r.gauges[loadQuantity]
+	s.rewind()
 	factor, blind := 0.0, ready+idle == 0
 	if !blind {
 		factor = engine.CPUAtFullLoad(ready, idle) / 100
@@ -77,7 +78,7 @@ func (r *Reader) SetVMs(ready, idle int) {
 	}
 	if blind != g.blind {
 		r.settledAt = s.taken + r.plan.longestWindow() - 1
-		s.board.Announce(r.set, changes.Readings)
+		s.board.Announce(r.plan.set, changes.Readings)
 	} else if factor == g.factor {
 		return
 	}

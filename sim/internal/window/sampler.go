@@ -19,8 +19,10 @@ const (
 	numQuantities
 )
 
-// A Sampler takes the samples tick by tick, once for all sets.
-type Sampler struct {
+// A sampler takes the samples of one service, once for all its sets.
+type sampler struct {
+	group   *Samplers
+	service int
 	plan    *Plan
 	board   *changes.Board
 	demand  signal.Cursor
@@ -31,20 +33,33 @@ type Sampler struct {
 	histories [numQuantities]history
 	wires     []tripwire
 	buffer    [maxStride]float64
-	// taken is the number of ticks sampled. Those skipped while nothing changed
-	// never reached the histories.
+
+	// taken is the number of ticks sampled, of which only the latest stretch can be ahead
+	// of the group's. Those skipped while nothing changed never reached the histories.
 	taken, skipped int
-	trippedAt      int
+	latest         stretch
+	// tripsNext is set if the next tick is sampled too, and trips a wire.
+	tripsNext bool
+	trippedAt int
 	// supply is what the ready VMs could carry since tick suppliedAt. A unit of
 	// demand is percentPerUnit of load, which has loadFactor in it.
 	supply, percentPerUnit, loadFactor float64
 	suppliedAt                         int
 }
 
-// Reset starts a run.
-func (s *Sampler) Reset(p *Plan, board *changes.Board, demand signal.Cursor) {
-	*s = Sampler{
-		plan: p, board: board, demand: demand, histories: s.histories, loadFactor: 1,
+// A stretch says how some ticks were taken.
+type stretch uint8
+
+const (
+	// settled ones are past, and what follows may differ from them.
+	settled stretch = iota
+	sampled
+	skipped
+)
+
+func (s *sampler) reset(group *Samplers, service int, p *Plan, board *changes.Board, demand signal.Cursor) {
+	*s = sampler{
+		group: group, service: service, plan: p, board: board, demand: demand, histories: s.histories, loadFactor: 1,
 		readers: reuse.Resized(s.readers, len(p.readers)), wires: reuse.Resized(s.wires, len(p.wires)),
 	}
 	for q := range s.histories {
@@ -53,23 +68,23 @@ func (s *Sampler) Reset(p *Plan, board *changes.Board, demand signal.Cursor) {
 	for i := range s.wires {
 		s.wires[i].reset(&p.wires[i])
 	}
-	for set := range s.readers {
-		s.readers[set].reset(s, set)
-		s.cpuReaders += branchless.OneIf(p.readers[set].readsCPU())
+	for i := range s.readers {
+		s.readers[i].reset(s, &p.readers[i])
+		s.cpuReaders += branchless.OneIf(p.readers[i].readsCPU())
 	}
 }
 
-// Reader returns that of a set.
-func (s *Sampler) Reader(set int) *Reader { return &s.readers[set] }
+// rewind takes back what was looked at ahead of time. It comes before any reading or change.
+func (s *sampler) rewind() {
+	if ahead := s.taken - s.group.taken; ahead > 0 {
+		s.skipped -= ahead * branchless.OneIf(s.latest == skipped)
+		s.taken -= ahead
+		s.group.looked.Put(s.service, s.taken)
+	}
+	s.latest, s.tripsNext = settled, false
+}
 
-// NextTick returns the first that has not been sampled.
-func (s *Sampler) NextTick() int { return s.taken }
-
-// IsRead reports whether any set has a rule.
-func (s *Sampler) IsRead() bool { return s.plan.longestWindow() > 0 }
-
-// SetSupply says how much demand the ready VMs can carry, from the next sample on.
-func (s *Sampler) SetSupply(supply float64) {
+func (s *sampler) setSupply(supply float64) {
 	if supply == 0 {
 		supply = 1e-100 // any demand at all saturates the VMs
 	}
@@ -77,56 +92,50 @@ func (s *Sampler) SetSupply(supply float64) {
 }
 
 // position returns where in the histories the next sample goes.
-func (s *Sampler) position() int { return s.taken - s.skipped }
+func (s *sampler) position() int { return s.taken - s.skipped }
 
 // arrived returns the position after the latest sample that autoscale can see.
-func (s *Sampler) arrived() int { return max(1, s.position()-s.plan.delay) }
+func (s *sampler) arrived() int { return max(1, s.position()-s.plan.delay) }
 
-// Advance samples the ticks before end. It stops after one on which an armed
-// rule may fire, and reports whether it did.
-func (s *Sampler) Advance(end int) (tripped bool) {
-	for s.IsRead() && s.taken < end {
-		// What is sampled past a trip is wasted, and trips come in bursts, so the
-		// stride grows with the time since the last.
-		if s.sample(s.demandOnTicks(min(end-s.taken, maxStride, 16+2*(s.taken-s.trippedAt)))) {
-			s.trippedAt = s.taken
-			return true
-		}
-		if s.demand.Spacing != s.plan.frame.Tick {
-			s.skipSteadyTicks(end - 1)
-		}
+// lookAhead takes a stretch of ticks: those in which nothing can change, or else
+// some of those before end, as far as the first that trips a wire.
+func (s *sampler) lookAhead(end int) {
+	if s.latest == sampled && s.demand.Spacing != s.plan.frame.Tick && s.skipSteadyTicks() {
+		s.latest = skipped
+		return
 	}
-	s.taken = end
-	return false
-}
-
-// sample takes the demand of the next ticks until one trips a wire, and reports whether one did.
-func (s *Sampler) sample(demand []float64) (tripped bool) {
+	// What is sampled past a trip is wasted, and trips come in bursts, so the
+	// stride grows with the time since the last.
+	demand := s.demandOnTicks(min(end-s.taken, maxStride, 16+2*(s.taken-s.trippedAt)))
 	if h := &s.histories[loadQuantity]; h.longest > 0 {
 		h.take(s.position(), demand, s.supply, s.percentPerUnit)
 	}
 	if h := &s.histories[demandQuantity]; h.longest > 0 {
 		h.take(s.position(), demand, math.Inf(1), 1)
 	}
-	end := s.taken + len(demand)
+	end = s.taken + len(demand)
+	quiet := end
 	for i := range s.wires {
 		w := &s.wires[i]
-		w.tripsOn = w.firstTrip(s, s.taken, end)
-		if w.tripsOn < end {
-			end, tripped = w.tripsOn+1, true
+		w.tripsOn = w.firstTrip(s, s.taken, min(quiet+1, end))
+		quiet = min(quiet, w.tripsOn)
+	}
+	s.taken, s.tripsNext, s.latest = quiet, quiet < end, sampled
+}
+
+// trip takes the next tick, and wakes the sets whose rules may fire on it.
+func (s *sampler) trip() {
+	for i := range s.wires {
+		if w := &s.wires[i]; w.tripsOn == s.taken {
+			w.trip(s, s.taken)
 		}
 	}
-	s.taken = end
-	for i := 0; i < len(s.wires) && tripped; i++ {
-		if w := &s.wires[i]; w.tripsOn < end {
-			w.trip(s, end-1)
-		}
-	}
-	return tripped
+	s.taken++
+	s.trippedAt, s.tripsNext, s.latest = s.taken, false, settled
 }
 
 // demandOnTicks returns the demand on each of the next n ticks.
-func (s *Sampler) demandOnTicks(n int) []float64 {
+func (s *sampler) demandOnTicks(n int) []float64 {
 	frame := &s.plan.frame
 	if s.demand.Spacing == frame.Tick {
 		return s.demand.Values[s.taken : s.taken+n]
@@ -141,18 +150,18 @@ func (s *Sampler) demandOnTicks(n int) []float64 {
 	return s.buffer[:n]
 }
 
-// skipSteadyTicks jumps toward tick limit while every window is full of one
-// repeated sample, since then no reading can change.
-func (s *Sampler) skipSteadyTicks(limit int) {
+// skipSteadyTicks jumps ahead while every window is full of one repeated
+// sample, since then no reading can change. It reports whether it did.
+func (s *sampler) skipSteadyTicks() bool {
 	frame := &s.plan.frame
 	if s.demand.Until()-frame.TimeOf(s.taken) <= frame.Tick {
-		return
+		return false
 	}
 	steadySince := max(s.suppliedAt, frame.TicksBefore(s.demand.Since()))
 	if s.taken-steadySince < s.plan.longestWindow() {
-		return
+		return false
 	}
-	limit = min(limit, frame.TicksBefore(s.demand.Until()))
+	limit := frame.TicksBefore(s.demand.Until())
 	for i := range s.wires {
 		w := &s.wires[i]
 		limit = min(limit, w.review)
@@ -160,7 +169,9 @@ func (s *Sampler) skipSteadyTicks(limit int) {
 			limit = min(limit, w.nearest.from)
 		}
 	}
-	if limit > s.taken {
-		s.taken, s.skipped = limit, s.skipped+limit-s.taken
+	if limit <= s.taken {
+		return false
 	}
+	s.taken, s.skipped = limit, s.skipped+limit-s.taken
+	return true
 }

@@ -61,7 +61,7 @@ func (w *tripwire) arm(place int, set int, level float64, from int) {
 func (w *tripwire) disarm(place int) { w.watches[place].trigger = disarmed }
 
 // firstTrip returns the first tick in [from, to) on which a watch may be due, or else to.
-func (w *tripwire) firstTrip(s *Sampler, from, to int) int {
+func (w *tripwire) firstTrip(s *sampler, from, to int) int {
 	from, to = max(from, w.nearest.from), min(to, w.review)
 	if from >= to {
 		return to
@@ -71,7 +71,7 @@ func (w *tripwire) firstTrip(s *Sampler, from, to int) int {
 }
 
 // trip wakes the sets whose watches are due on a tick, and goes on with the others.
-func (w *tripwire) trip(s *Sampler, tick int) {
+func (w *tripwire) trip(s *sampler, tick int) {
 	end := tick - s.skipped - s.plan.delay + 1
 	value := w.toward.sign() * s.histories[w.quantity].over(w.aggregate, end-w.ticks, end)
 	if w.aggregate == engine.Average {
