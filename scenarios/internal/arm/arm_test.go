@@ -12,8 +12,11 @@ const template = `{
 	"parameters": {
 		"tiers": {"type": "object", "defaultValue": {"Small": {"count": 2}, "large": {"count": 9}}},
 		"given": {"type": "int", "defaultValue": 1}, "required": {"type": "string"}, "optional": {"type": "int", "nullable": true},
-		"secret": {"type": "secureString", "defaultValue": "hunter2"}
+		"secret": {"type": "secureString", "defaultValue": "hunter2"},
+		"typedSecret": {"$ref": "#/definitions/key", "defaultValue": "hunter2"}, "typedOptional": {"$ref": "#/definitions/maybe"},
+		"external": {"type": "int", "defaultValue": 1}
 	},
+	"definitions": {"key": {"type": "securestring"}, "maybe": {"type": "array", "nullable": true}},
 	"variables": {
 		"loop": "[variables('loop')]",
 		"copy": [{"name": "squares", "count": 3, "input": "[mul(copyIndex('squares', 1), copyIndex('squares', 1))]"}]
@@ -22,7 +25,8 @@ const template = `{
 	"resources": [
 		{"type": "Microsoft.Resources/deployments", "name": "m", "properties": {
 			"expressionEvaluationOptions": {"scope": "inner"}, "parameters": {"given": {"value": "[add(parameters('given'), 1)]"}},
-			"template": {"parameters": {"given": {"type": "int"}}, "outputs": {"next": {"value": "[parameters('given')]"}}}}},
+			"template": {"parameters": {"given": {"type": "int"}}, "outputs": {"next": {"value": "[parameters('given')]"},
+				"names": {"copy": {"count": 2, "input": "[concat(deployment().name, copyIndex(1))]"}}}}}},
 		{"type": "a.b/c", "value": %s}
 	]
 }`
@@ -33,7 +37,7 @@ func resourcesOf(text string) (found []Resource, assumed []string) {
 		return nil, nil
 	}
 	found = Resources(parsed, Query{
-		Parameters: map[string]any{"GIVEN": map[string]any{"value": 5.0}},
+		Parameters: map[string]any{"GIVEN": map[string]any{"value": 5.0}, "external": map[string]any{"expression": "[later()]"}},
 		Wanted:     func(kind string, _ map[string]any) bool { return strings.HasPrefix(kind, "a.b/c") },
 		Assume:     func(note string) { assumed = append(assumed, note) },
 	})
@@ -81,6 +85,11 @@ func TestExpressions(t *testing.T) {
 		"sort(range(1, 3), lambda('a', 'b', greater(lambdaVariables('a'), lambdaVariables('b'))))":                                                          `[3,2,1]`,
 		"toObject(range(1, 2), lambda('n', string(lambdaVariables('n'))), lambda('n', mul(10, lambdaVariables('n'))))":                                      `{"1":10,"2":20}`,
 		"groupBy(createArray('ab', 'ac', 'b'), lambda('s', first(lambdaVariables('s'))))":                                                                   `{"a":["ab","ac"],"b":["b"]}`,
+		"reference('m', '2022', 'Full').properties.outputs.names.value":                                                                                     `["m1","m2"]`,
+		"format('{0:00} {1:D2} {2:D3} {3}', 4, -4, 'x', 0)":                                                                                                 `"04 -04 x 0"`,
+		`json('[''1'', "it''s"]')`:              `["1","it's"]`,
+		"distinct(createArray('2', '1', '2'))":  `["2","1"]`,
+		"parameters('typedOptional')":           `null`,
 		"base64ToJson(base64('[1]'))":           `[1]`,
 		"resourceId('rg', 'a.b/c/d', 'x', 'y')": `"/resourceGroups/rg/providers/a.b/c/x/d/y"`,
 	} {
@@ -98,6 +107,8 @@ func TestWhatCannotBeKnownIsRefusedByName(t *testing.T) {
 		"concat('a', uniqueString('b'))":  "uniqueString()",
 		"if(reference('other').up, 1, 2)": "reference()",
 		"resourceGroup().tags.zones":      "resourceGroup().tags",
+		"parameters('typedSecret')":       "parameter typedSecret",
+		"parameters('external')":          "parameter external",
 		"variables('loop')":               "depends on itself",
 		"parameters('tiers').medium":      "medium",
 		"div(1, 0)":                       "div()",
@@ -127,7 +138,7 @@ func TestZonesAndTheLocationAreAssumedOnlyWhereTheyDecide(t *testing.T) {
 }
 
 func TestEqualUnknownsHaveOneSketch(t *testing.T) {
-	const name = "toLower(format('{0}-{1}', 'WEB', uniqueString(resourceGroup().id, '%s')))"
+	const name = "toLower(format('{0}-{1}', 'WEB', if(reference('other').up, uniqueString(resourceGroup().id, '%s'), 'z')))"
 	v, _ := valueOf(fmt.Sprintf("resourceId('a.b/c', "+name+", concat('', "+name+"), "+name+")", "x", "x", "y"))
 	one, _ := valueOf(fmt.Sprintf(name, "x"))
 	other, _ := valueOf(fmt.Sprintf(name, "y"))

@@ -26,6 +26,7 @@ var collections = map[string]function{
 	"flatten":      {1, surfaces, func(c context, arguments []any) any { return c.over(arguments[0], "concat", []any{}) }},
 	"shallowmerge": {1, surfaces, shallowMerge},
 	"union":        {1, surfaces, union},
+	"distinct":     {1, surfaces, func(c context, arguments []any) any { return union(c, []any{asArray(arguments[0])}) }},
 	"intersection": {2, everything, intersection},
 
 	"length": {1, surfaces, func(_ context, arguments []any) any { return float64(lengthOf(arguments[0])) }},

@@ -61,6 +61,9 @@ var logic = map[string]function{
 	"not": unary(func(b bool) any { return !b }),
 	"and": until(false), "or": until(true),
 	"if": {3, nothing, func(_ context, arguments []any) any {
+		if u, unknown := Force(arguments[0]).(*Unknown); unknown {
+			return u.after("if", u, Force(arguments[1]), Force(arguments[2])) // Bicep writes a name out again wherever it is used
+		}
 		return onCondition(arguments[0], func(holds bool) any { return arguments[map[bool]int{true: 1, false: 2}[holds]] })
 	}},
 	"coalesce": {1, nothing, func(_ context, arguments []any) any {

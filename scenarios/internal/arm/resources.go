@@ -95,7 +95,7 @@ func (w *walk) holdsWanted(written map[string]any, kind string) bool {
 func (w *walk) all(c context, holder any, outer Resource) {
 	for key, written := range writtenIn(holder) {
 		r := Resource{Path: strings.TrimPrefix(outer.Path+".resources."+key, "."), Type: fullType(text(Force(c.bind(member(written, "type")))), outer.Type), Parent: outer.Value, Group: outer.Group}
-		if r.Type == moduleType && member(written, "properties", "templateLink") != nil {
+		if _, inline := member(written, "properties", "template").(map[string]any); r.Type == moduleType && !inline {
 			w.Assume("A linked template was not read; import it too if it holds a scale set.")
 		}
 		if !w.holdsWanted(written, r.Type) {
@@ -122,8 +122,11 @@ func (w *walk) all(c context, holder any, outer Resource) {
 func (w *walk) one(c context, written map[string]any, r Resource) {
 	r.Value = c.bind(written)
 	if r.Type == moduleType {
-		if group := member(r.Value, "resourceGroup"); group != nil {
+		if group := member(r.Value, "resourceGroup"); group != nil && group != ownGroup["name"] {
 			r.Group = sketchOf(group)
+			if subscription, known := member(r.Value, "subscriptionId").(string); known {
+				r.Group = subscription + "/" + r.Group
+			}
 		}
 		w.all(c.enter(written), member(written, "properties", "template"), Resource{Path: r.Path, Group: r.Group})
 		return
@@ -156,7 +159,27 @@ func (c context) enter(module map[string]any) context {
 		return c
 	}
 	template, _ := member(module, "properties", "template").(map[string]any)
-	return c.newScope(template, c.bind(member(module, "properties", "parameters")))
+	inner := c.newScope(template, c.bind(member(module, "properties", "parameters")))
+	inner.name = c.bind(member(module, "name"))
+	return inner
+}
+
+// outputs binds those of a module, and turns each copy loop into a value.
+func (c context) outputs(module map[string]any) any {
+	written, _ := member(module, "properties", "template", "outputs").(map[string]any)
+	if !c.spend(len(written)) {
+		return tooLarge
+	}
+	outputs := map[string]any{}
+	for name, output := range written {
+		outputs[name] = c.bind(output)
+		if loop := member(output, "copy"); loop != nil {
+			outputs[name] = map[string]any{"value": c.later(func() any {
+				return c.repeat(loop, resourceLoop, func(inner context) any { return inner.bind(member(loop, "input")) })
+			})}
+		}
+	}
+	return outputs
 }
 
 func (c context) findModules() any {
@@ -171,7 +194,7 @@ func (c context) findModules() any {
 				if turn.bindings != nil {
 					key += "[" + text(turn.bindings.value) + "]"
 				}
-				outputs := c.later(func() any { return turn.enter(written).bind(member(written, "properties", "template", "outputs")) })
+				outputs := c.later(func() any { return turn.enter(written).outputs(written) })
 				modules[strings.ToLower(key)] = map[string]any{"outputs": outputs}
 				modules[strings.ToLower(sketchOf(Force(turn.bind(member(written, "name")))))] = map[string]any{"outputs": outputs}
 			}
@@ -187,8 +210,12 @@ func reference(c context, arguments []any) any {
 	if !isModule {
 		name = id
 	}
-	if module, found := find(Force(c.modules), name); found {
-		return module
+	modules, _ := Force(c.modules).(map[string]any)
+	switch {
+	case modules[name] == nil:
+		return live("reference()").after("reference", id)
+	case len(arguments) > 2: // 'Full'
+		return map[string]any{"properties": modules[name]}
 	}
-	return live("reference()").after("reference", id)
+	return modules[name]
 }

@@ -32,6 +32,8 @@ type scope struct {
 	functions map[string]any
 	// modules holds, by lower-case name and symbol, each nested deployment with its outputs.
 	modules any
+	// name is that of the module whose template this is, if it is one's.
+	name any
 }
 
 // newScope takes the parameters that are passed in, each as an object with a value.
@@ -56,19 +58,29 @@ func (d *deployment) newScope(template map[string]any, given any) context {
 
 // parameter returns the value of one. It never gives up a secret.
 func (c context) parameter(name string, declaration, given any) any {
-	_, fromVault := find(given, "reference")
-	if !strings.HasPrefix(strings.ToLower(text(member(declaration, "type"))), "secure") && !fromVault {
+	secure, nullable := c.traitsOf(declaration)
+	// Without a value, what is given is a reference to a vault, or an expression.
+	if _, isGiven := find(given, "value"); !secure && (isGiven || given == nil || isUnknown(given)) {
 		if value := member(given, "value"); value != nil {
 			return value
 		}
-		_, hasDefault := find(declaration, "defaultValue")
-		if _, isGiven := find(given, "value"); hasDefault || isGiven || member(declaration, "nullable") == true {
+		if _, hasDefault := find(declaration, "defaultValue"); hasDefault || isGiven || nullable {
 			return c.bind(member(declaration, "defaultValue"))
 		}
 	}
 	missing := &Unknown{Why: fmt.Sprintf("needs the parameter %.60s, which has no value that can be read", name),
 		Help: "import a parameters file with the template, in which it has a value that is not secure"}
 	return missing.after("parameters", strings.ToLower(name), fmt.Sprintf("%p", c.scope))
+}
+
+// traitsOf follows a parameter's type through the template's own definitions.
+func (c context) traitsOf(declaration any) (secure, nullable bool) {
+	for depth := 0; declaration != nil && depth < maxDepth && c.spend(1); depth++ {
+		secure = secure || strings.HasPrefix(strings.ToLower(text(member(declaration, "type"))), "secure")
+		nullable = nullable || member(declaration, "nullable") == true
+		declaration = member(c.template, strings.Split(strings.TrimPrefix(text(member(declaration, "$ref")), "#/"), "/")...)
+	}
+	return secure || declaration != nil, nullable
 }
 
 // callOwn applies a function that the template defines.
@@ -99,17 +111,25 @@ var ofTheDeployment = map[string]function{
 	"resourceid":             {2, sketches, resourceID},
 	"extensionresourceid":    {3, sketches, func(c context, arguments []any) any { return resourceID(c, arguments[1:]) }},
 	"subscriptionresourceid": {2, sketches, resourceID},
-	"resourcegroup":          located("resourceGroup", "id", "name", "tags", "managedBy", "properties"),
-	"deployment":             located("deployment", "name", "properties"),
+	"resourcegroup":          constant(ownGroup),
+	"deployment": {0, nothing, func(c context, _ []any) any {
+		object := located("deployment", "name", "properties")
+		if c.name != nil {
+			object["name"] = c.name
+		}
+		return object
+	}},
 }
 
-// located returns a function whose value has a location, and other members that only Azure knows.
-func located(name string, others ...string) function {
+var ownGroup = located("resourceGroup", "id", "name", "tags", "managedBy", "properties")
+
+// located returns an object with a location, and other members that only Azure knows.
+func located(name string, others ...string) map[string]any {
 	object := map[string]any{"location": Location}
 	for _, other := range others {
 		object[other] = live(name+"()."+other).after(name, other)
 	}
-	return constant(object)
+	return object
 }
 
 func live(what string) *Unknown {

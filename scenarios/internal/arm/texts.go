@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func text(v any) string {
 	return string(written)
 }
 
-var placeholder = regexp.MustCompile(`\{\{|\}\}|\{([0-9]+)(?::[Dd]([0-9]{1,2}))?\}|\{`)
+var placeholder = regexp.MustCompile(`\{\{|\}\}|\{([0-9]+)(?::[Dd]([0-9]{1,2})|:(0{1,20}))?\}|\{`)
 
 var texts = map[string]function{
 	"string":         {1, everything, func(_ context, arguments []any) any { return text(arguments[0]) }},
@@ -54,7 +55,16 @@ func fromBase64(encoded string) any {
 	return misfit
 }
 
+var quoted = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'[^']*'`)
+
+// fromJSON also takes text in single quotes, as Azure does.
 func fromJSON(written string) (v any) {
+	written = quoted.ReplaceAllStringFunc(written, func(s string) string {
+		if s[0] == '"' {
+			return s
+		}
+		return `"` + strings.ReplaceAll(s[1:len(s)-1], `"`, `\"`) + `"`
+	})
 	if json.Unmarshal([]byte(written), &v) != nil {
 		return misfit
 	}
@@ -77,7 +87,13 @@ func format(c context, arguments []any) any {
 			failure = value
 		}
 		width, _ := strconv.Atoi(parts[2])
-		return fmt.Sprintf("%0*s", width, text(value))
+		if n, isNumber := arguments[position+1].(float64); isNumber && n == math.Trunc(n) {
+			return fmt.Sprintf("%.*d", max(1, width, len(parts[3])), int64(n))
+		} else if !c.spend(len(text(value))) {
+			failure = tooLarge
+			return ""
+		}
+		return text(value)
 	})
 	if failure != nil {
 		return failure

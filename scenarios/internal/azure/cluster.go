@@ -18,10 +18,20 @@ func clusterOf(pool value) string {
 	return ""
 }
 
+// readCluster reads its pools, which do not say themselves where they are.
+func readCluster(v value) {
+	from := *v.source
+	from.group = cmp.Or(resourceGroup.FindString(v.get("id").literal()), from.group)
+	for _, pool := range v.get("agentPoolProfiles").list() {
+		pool.source = &from
+		readNodePool(v.im, pool, v.get("name").sketch()).nodeGroup = strings.ToLower(v.get("nodeResourceGroup").literal())
+	}
+}
+
 func readNodePool(im *importer, v value, cluster string) *scaleSet {
 	s := newSet(v)
 	s.address, s.cluster, s.isPool, s.isSystem = v.ownAddress(), cluster, true, v.get("mode").is("system")
-	s.size, s.capacity = scrub(v.get("vmSize").text()), v.get("count", "node_count").number()
+	s.size, s.capacity = scrub(v.get("vmSize").text()), v.get("count", "node_count").count()
 	s.zones = v.get("availabilityZones", "zones").texts()
 	if len(s.zones) == 1 && strings.EqualFold(s.zones[0], "auto") {
 		s.zones, s.automatic = nil, true

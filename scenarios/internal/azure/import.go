@@ -36,10 +36,13 @@ type importer struct {
 	instances     []link
 	standby       []link
 	sizes, usages []value
-	metrics       []measured
+	metrics       []*measured
+	metricsByKey  map[metricKey]*measured
 	// templates wait until every parameters file has been read.
 	templates  []value
 	parameters map[string]any
+	// referred holds the lower-case ids that each kind of link gives.
+	referred map[[2]string]bool
 
 	notes    notes
 	problems problem.Problems
@@ -47,7 +50,7 @@ type importer struct {
 
 // Import returns a commented scenario. It recognises each file by its content.
 func Import(files ...File) ([]byte, problem.Problems) {
-	im := &importer{parameters: map[string]any{}}
+	im := &importer{parameters: map[string]any{}, referred: map[[2]string]bool{}, metricsByKey: map[metricKey]*measured{}}
 	var names []string
 	for _, f := range files {
 		names = append(names, f.Name)
@@ -56,6 +59,7 @@ func Import(files ...File) ([]byte, problem.Problems) {
 	for _, template := range im.templates {
 		readTemplate(im, template)
 	}
+	noteUndeclared(im)
 	im.connect()
 	if len(im.sets) == 0 && im.problems == nil {
 		im.problems = append(im.problems, im.nothingToImport(strings.Join(names, ", ")))
@@ -90,7 +94,7 @@ func (im *importer) readFile(f File) {
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Data)
 	// Templates may have comments, and a pipe may bring several documents.
-	decoder := json.NewDecoder(bytes.NewReader(jsonc.ToJSON(data)))
+	decoder := json.NewDecoder(bytes.NewReader(withoutLineBreaks(jsonc.ToJSON(data))))
 	for err == nil {
 		var document any
 		if err = decoder.Decode(&document); err != nil {
@@ -132,15 +136,14 @@ func (im *importer) recognise(v value) bool {
 	case v.has("resources") && (schema != "" || v.has("contentVersion") || !v.has("type")):
 		im.templates = append(im.templates, v)
 	case strings.Contains(schema, "parameters") || v.has("parameters") && !v.has("type"):
-		for name, parameter := range v.get("parameters").entries() {
-			im.parameters[strings.ToLower(name)] = parameter.raw
-		}
+		readParameters(v)
 	case v.has("timespan", "timeseries", "data.resultType") || isMetricsList(v.get("value")):
 		im.readMetrics(v)
 	case v.has("error.code"):
 		v.fail("correct the request and export again", "this is an error from Azure: %s", v.get("error.code").literal())
 	case v.get("value", "data").raw != nil && !v.has("type"):
-		if v.has("nextLink", "skipToken", "$skipToken") || v.own("@odata.nextLink").isSet() || v.own("odata.nextLink").isSet() || v.get("resultTruncated").is("true") {
+		if v.has("nextLink", "skipToken", "$skipToken", "continuationToken") || v.get("totalRecords").whole() > len(v.get("value", "data").list()) ||
+			v.own("@odata.nextLink").isSet() || v.own("odata.nextLink").isSet() || v.get("resultTruncated").is("true") {
 			v.fail("export it with the az CLI, which fetches every page", "this is only one page of a list")
 		}
 		return im.recognise(v.get("value", "data"))
@@ -158,14 +161,14 @@ const (
 // readResource reads one Azure resource, whose type may be empty, and reports whether it was one.
 func (im *importer) readResource(v value, kind string) bool {
 	switch {
+	case wantedTypes.MatchString(kind) && v.has("changedTime") && !v.has("properties"):
+		v.fail("export it with az vmss show, az aks show or az monitor autoscale show", "az resource list leaves out the settings of %.60s", v.get("name").literal())
 	case kind == "microsoft.compute/virtualmachinescalesets" || kind == "" && v.has("sku.capacity", "virtualMachineProfile") && !v.has("instanceId"):
 		im.readScaleSet(v)
 	case kind == poolType || v.has("vmSize") && v.has("count"):
 		readNodePool(im, v, clusterOf(v))
 	case kind == "microsoft.containerservice/managedclusters":
-		for _, pool := range v.get("agentPoolProfiles").list() {
-			readNodePool(im, pool, v.get("name").sketch())
-		}
+		readCluster(v)
 	case kind == "microsoft.insights/autoscalesettings" || kind == "" && v.has("profiles"):
 		im.settings = append(im.settings, linkTo(v, v.get("targetResourceUri")))
 	case kind == vmType && v.has("virtualMachineScaleSet.id"):

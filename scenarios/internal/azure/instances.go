@@ -96,6 +96,15 @@ func (s *scaleSet) unlisted() int {
 
 func (s *scaleSet) firstCount() int { return len(s.vms) + s.unlisted() }
 
+// running returns how many of the first VMs report CPU.
+func (s *scaleSet) running() int {
+	var listed census
+	for _, vm := range s.vms {
+		listed.count(vm)
+	}
+	return s.firstCount() - listed.stopped - listed.deallocated
+}
+
 // listedZones returns those in which instances are listed.
 func (s *scaleSet) listedZones() (zones []string) {
 	for _, vm := range s.vms {

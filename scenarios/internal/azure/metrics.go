@@ -14,7 +14,13 @@ import (
 // A measured is one metric of one resource, whole or split by VM.
 type measured struct {
 	value
-	parts []*trace.Measure
+	parts   []*trace.Measure
+	hasPart map[string]bool
+}
+
+type metricKey struct {
+	resource, metric, aggregation string
+	isSplit                       bool
 }
 
 func isMetricsList(v value) bool {
@@ -27,18 +33,17 @@ func (im *importer) readMetrics(v value) {
 	all, err := trace.ParseJSON(text)
 	v.failIf(err)
 	for _, m := range all {
-		at := slices.IndexFunc(im.metrics, func(known measured) bool {
-			first := known.parts[0]
-			return first.Resource == m.Resource && first.Metric == m.Metric && first.Aggregation == m.Aggregation && (first.Part == "") == (m.Part == "")
-		})
-		switch {
-		case at < 0:
-			im.metrics = append(im.metrics, measured{v, []*trace.Measure{m}})
-		case slices.ContainsFunc(im.metrics[at].parts, func(known *trace.Measure) bool { return known.Part == m.Part }):
-			v.fail("export each metric once, for the whole period", "%s holds %.60s too", im.metrics[at].file, m.Metric)
-		default:
-			im.metrics[at].parts = append(im.metrics[at].parts, m)
+		key := metricKey{m.Resource, m.Metric, m.Aggregation, m.Part != ""}
+		known := im.metricsByKey[key]
+		if known == nil {
+			known = &measured{value: v, hasPart: map[string]bool{}}
+			im.metrics, im.metricsByKey[key] = append(im.metrics, known), known
 		}
+		if known.hasPart[m.Part] {
+			v.fail("export each metric once, for the whole period", "%s holds %.60s too", known.file, m.Metric)
+			continue
+		}
+		known.parts, known.hasPart[m.Part] = append(known.parts, m), true
 	}
 }
 
@@ -54,16 +59,18 @@ const (
 	countMetric = "ObservedCapacity"
 )
 
-var settingID = regexp.MustCompile(`(?i)/autoscalesettings/([^/]+)`)
+var settingID = regexp.MustCompile(`(?i)^.*/autoscalesettings/([^/]+)`)
 
 // measure gives the sets the demand and the counts that their metrics show.
 func (im *importer) measure(invent bool) {
-	cpus, counts := map[*scaleSet]*measured{}, map[*scaleSet]*measured{}
+	cpus, byVM, counts := map[*scaleSet]*measured{}, map[*scaleSet]*measured{}, map[*scaleSet]*measured{}
 	for _, m := range im.metrics {
 		first := m.parts[0]
 		switch isCPU := strings.EqualFold(first.Metric, cpuMetric); {
 		case !isCPU && !strings.EqualFold(first.Metric, countMetric):
 			im.notes.add("Dropped: the metric %.60q. If it measures your load, make it the demand's trace.", first.Metric)
+		case isCPU && first.Part != "":
+			prefer(byVM, im.measuredSet(m, invent), m)
 		case isCPU:
 			prefer(cpus, im.measuredSet(m, invent), m)
 		}
@@ -74,18 +81,22 @@ func (im *importer) measure(invent bool) {
 		}
 	}
 	for _, s := range im.sets {
-		readDemand(s, cpus[s], counts[s])
+		cpu := cmp.Or(cpus[s], byVM[s])
+		if counts[s] == nil && byVM[s] != nil && byVM[s].parts[0].Aggregation == "average" {
+			cpu = byVM[s] // it gives the count too
+		}
+		readDemand(s, cpu, counts[s])
 	}
 }
 
 // prefer keeps m for a set, unless it has the average already.
-func prefer(bySet map[*scaleSet]*measured, s *scaleSet, m measured) {
+func prefer(bySet map[*scaleSet]*measured, s *scaleSet, m *measured) {
 	if known := bySet[s]; known == nil || known.parts[0].Aggregation != "average" {
-		bySet[s] = &m
+		bySet[s] = m
 	}
 }
 
-func (im *importer) measuredSet(m measured, invent bool) *scaleSet {
+func (im *importer) measuredSet(m *measured, invent bool) *scaleSet {
 	if id := m.parts[0].Resource; id != "" {
 		return im.setOf(linkTo(m.value, m.child("id", id)), invent, "Metrics")
 	}
@@ -93,12 +104,18 @@ func (im *importer) measuredSet(m measured, invent bool) *scaleSet {
 }
 
 // countedSet returns the one whose autoscale setting a count is of.
-func (im *importer) countedSet(m measured) *scaleSet {
+func (im *importer) countedSet(m *measured) *scaleSet {
 	if name := settingID.FindStringSubmatch(m.parts[0].Resource); name != nil {
-		for _, l := range im.settings {
-			if strings.EqualFold(l.get("name").literal(), name[1]) {
-				return im.setOf(l, false, "Metrics")
-			}
+		at := slices.IndexFunc(im.settings, func(l link) bool { return strings.EqualFold(l.get("id").literal(), name[0]) })
+		if at < 0 {
+			at = slices.IndexFunc(im.settings, func(l link) bool { return strings.EqualFold(l.get("name").literal(), name[1]) })
+		}
+		if at >= 0 {
+			return im.setOf(im.settings[at], false, "Metrics")
+		}
+		if len(im.settings) > 0 && !slices.ContainsFunc(im.settings, func(l link) bool { return l.get("name").literal() == "" }) {
+			im.notes.add("Dropped: the count of %.60s, which is not among the imported autoscale settings.", name[1])
+			return nil
 		}
 	} else if setID.MatchString(m.parts[0].Resource) {
 		return im.measuredSet(m, false)
@@ -106,7 +123,7 @@ func (im *importer) countedSet(m measured) *scaleSet {
 	return im.onlySet(m)
 }
 
-func (im *importer) onlySet(m measured) *scaleSet {
+func (im *importer) onlySet(m *measured) *scaleSet {
 	if len(im.sets) == 1 {
 		return im.sets[0]
 	} else if len(im.sets) > 1 {
@@ -118,6 +135,10 @@ func (im *importer) onlySet(m measured) *scaleSet {
 // readDemand works out mean CPU × count × vCPUs. Either metric may be nil.
 func readDemand(s *scaleSet, cpu, count *measured) {
 	var err error
+	if count != nil && count.parts[0].PerMinute {
+		count.fail("export it with --aggregation Average", "this is the %s of %s, and the number of VMs is its average", count.parts[0].Aggregation, countMetric)
+		return
+	}
 	if count != nil {
 		s.observed, err = count.parts[0].Series(trace.HoldShort)
 		count.failIf(err)
@@ -130,6 +151,7 @@ func readDemand(s *scaleSet, cpu, count *measured) {
 		return
 	}
 	mean, err := meanCPU(s, cpu)
+	checkPlanned(s, cpu)
 	counted := s.observed
 	switch {
 	case err != nil:
@@ -137,8 +159,8 @@ func readDemand(s *scaleSet, cpu, count *measured) {
 		return
 	case counted != nil:
 	case s.autoscale == nil && !s.invented:
-		s.notes.add("Assumed: the set had %d instances all through its metrics, as it has no autoscale here.", s.firstCount())
-		counted = trace.Regular(mean.Unix[0], mean.End-mean.Unix[0], []float64{float64(s.firstCount())})
+		s.notes.add("Assumed: the set had %d instances all through its metrics, as it has no autoscale here.", s.running())
+		counted = trace.Regular(mean.Unix[0], mean.End-mean.Unix[0], []float64{float64(s.running())})
 	default:
 		cpu.fail("import az monitor metrics list for the autoscale setting's "+countMetric+" too, or export the CPU with --dimension VMName --top 1000",
 			"mean CPU is not demand without the number of VMs, which autoscale changes")
@@ -154,6 +176,20 @@ func readDemand(s *scaleSet, cpu, count *measured) {
 	}
 	if pinned := len(slices.DeleteFunc(slices.Clone(mean.Values), func(percent float64) bool { return percent < 99 })); pinned > 0 {
 		s.notes.add("Approximated: CPU was pinned at 100%% in %d of %d samples, so the true demand was higher then than it is here.", pinned, len(mean.Values))
+	}
+}
+
+// checkPlanned keeps demand from shrinking with a plan, whose VMs are not those that were measured.
+func checkPlanned(s *scaleSet, cpu *measured) {
+	switch before := s.at.own(beforeMark); {
+	case !s.at.planned:
+	case before.raw == nil:
+		if s.id == "" {
+			s.notes.add("Assumed: the metrics were measured on VMs of this size. If not, make them the demand of an included file.")
+		}
+	case !agree(sizeOf(before), s.size) || s.observed == nil && !agree(before.get("instances", "node_count").number(), s.capacity):
+		cpu.fail("make it the demand's trace in a file of your own, with the vCPUs that were measured as its scale, and add that with --include",
+			"the plan changes the size or the count of %s, so this CPU was measured on other VMs", s.name)
 	}
 }
 
@@ -173,6 +209,8 @@ func meanCPU(s *scaleSet, cpu *measured) (*trace.Series, error) {
 	if len(cpu.parts) == seriesByDefault {
 		s.notes.add("Approximated: the CPU is split into ten VMs, and Azure's default of ten series may have cut it short. Export it with --top 1000.")
 		s.cutShort = s.observed == nil && s.firstCount() > seriesByDefault
+	} else if len(cpu.parts) < s.running() && s.observed == nil && !s.at.planned {
+		s.notes.add("Approximated: the CPU is split into %d VMs, but the set runs %d, so demand may be too low. Export it with --top 1000.", len(cpu.parts), s.running())
 	}
 	s.observed = cmp.Or(s.observed, count)
 	return mean, nil

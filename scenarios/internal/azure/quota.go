@@ -17,13 +17,27 @@ func quotaOf(im *importer) int {
 			return -1
 		}
 		used := s.vcpus * max(len(s.vms), wholeOf(s.capacity))
+		if s.at.planned && im.usages != nil {
+			before := s.at.own(beforeMark)
+			vcpus, _, _ := fromName(sizeOf(before))
+			if before.raw != nil || s.id == "" {
+				used = vcpus * before.get("instances", "node_count").whole()
+			}
+			if used == 0 {
+				s.notes.add("Assumed: the set is not deployed yet, so all the quota in use is others'.")
+			}
+		}
 		own[region] += used
 		own[strings.ToLower(s.family)] += used
 	}
 	left := map[string]int{}
 	for _, usage := range im.usages {
 		name := strings.ToLower(strings.ReplaceAll(usage.get("name.value").literal(), " ", ""))
-		left[name] = max(0, usage.get("limit").whole()-max(0, usage.get("currentValue").whole()-own[name]))
+		room := max(0, usage.get("limit").whole()-max(0, usage.get("currentValue").whole()-own[name]))
+		if earlier, twice := left[name]; twice && earlier != room {
+			usage.fail("import az vm list-usage once, for the set's region", "the quota %.60s is listed twice, with different numbers", name)
+		}
+		left[name] = room
 	}
 	var limits []int
 	if limit, listed := left[region]; listed {

@@ -16,11 +16,13 @@ var (
 type frame struct {
 	prefix       string
 	call, config value
+	// each is the for_each of the resource, in its own module's frame.
+	each value
 }
 
 func (f frame) enter(step []string) frame {
 	call := f.config.get("module_calls." + step[1])
-	return frame{f.prefix + step[0], call, call.get("module")}
+	return frame{prefix: f.prefix + step[0], call: call, config: call.get("module")}
 }
 
 // follow returns the addresses of the resources that an expression refers to, through variables and outputs.
@@ -37,6 +39,10 @@ func follow(modules []frame, expression value, depth int) (found []string) {
 		case depth == most:
 		case resourceReference.MatchString(reference):
 			found = append(found, here.prefix+resourceReference.FindString(reference))
+		case strings.HasPrefix(reference, "local."):
+			found = append(found, aLocal)
+		case reference == "each.value.id" && here.each.raw != nil:
+			found = append(found, follow(modules, here.each, depth+1)...)
 		case isVariable && len(modules) > 1:
 			found = append(found, follow(modules[:len(modules)-1], here.call.get("expressions."+variable), depth+1)...)
 		case step != nil:
@@ -47,15 +53,46 @@ func follow(modules []frame, expression value, depth int) (found []string) {
 	return found
 }
 
-// sketchOfReferences identifies an unknown that can be the id of only one resource.
+// aLocal stands for a local value, whose expression a plan leaves out.
+const aLocal = "local"
+
+// sketchOfReferences identifies an unknown by the resources whose id it may be, with a line for each.
 func sketchOfReferences(addresses []string) string {
 	// Terraform lists a resource beside each of its instances that is referred to.
 	addresses = slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
 		return slices.ContainsFunc(addresses, func(other string) bool { return strings.HasPrefix(other, address+"[") })
 	})
 	slices.Sort(addresses)
-	if len(slices.Compact(addresses)) != 1 {
+	addresses = slices.Compact(addresses)
+	if len(addresses) == 0 || slices.Equal(addresses, []string{aLocal}) {
 		return ""
 	}
-	return addressMark + addresses[0]
+	return addressMark + strings.Join(addresses, "\n")
+}
+
+// setsAt returns those that a link in a plan may refer to. A resource that is not planned, as the other arm of a choice may be, is none.
+func setsAt(sets []*scaleSet, l link) (found []*scaleSet) {
+	if l.address == "" {
+		return nil
+	}
+	for address := range strings.SplitSeq(l.address, "\n") {
+		if at := slices.IndexFunc(sets, func(s *scaleSet) bool { return s.address == address || s.address == address+l.key }); at >= 0 {
+			found = append(found, sets[at])
+			continue
+		}
+		for _, s := range sets {
+			if strings.HasPrefix(s.address, address+"[") {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+// isInDoubt reports whether a link in a plan, which fits so many of all the sets, could refer to more than one thing.
+func isInDoubt(l link, fits, all int) bool {
+	addresses := strings.Split(l.address, "\n")
+	isOther := func(address string) bool { return address != aLocal && !strings.Contains(address, setInAddress) }
+	// A local beside two sets is the choice between them. Beside one, it may hold another's id.
+	return fits > 1 || len(addresses) > 1 && fits == 0 || slices.ContainsFunc(addresses, isOther) || len(addresses) == 2 && slices.Contains(addresses, aLocal) && all > 1
 }

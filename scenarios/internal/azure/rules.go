@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -22,7 +23,7 @@ func readRule(s *scaleSet, trigger, action value, setting link) (rule, dropped s
 	switch {
 	case !inGuest && !trigger.get("metricName").is(cpuMetric):
 		return "", "only CPU can be read"
-	case watchesAnother(trigger, setting):
+	case watchesAnother(s, trigger, setting):
 		return "", "it watches another resource"
 	case operator == "":
 		return "", "it compares for equality"
@@ -73,15 +74,29 @@ func ruleText(rule value) string {
 // guestCPU matches the names that diagnostics extensions give the CPU within a VM.
 var guestCPU = regexp.MustCompile(`(?i)^[\\/](builtin/)?processor( information)?(\(_total\))?[\\/](percent|% ?)processor ?time$`)
 
+var namedGroup = regexp.MustCompile(`(?i)^/resourceGroups/[^/<]+/`)
+
 // watchesAnother reports whether a rule reads the metric of some other resource than its setting's target.
-func watchesAnother(trigger value, setting link) bool {
+func watchesAnother(s *scaleSet, trigger value, setting link) bool {
 	watched := trigger.get("metricResourceUri", "metric_resource_id")
 	switch address, planned := strings.CutPrefix(watched.sketch(), addressMark); {
 	case planned:
 		return address != setting.address
-	case !watched.isSet() || watched.unknown() != nil && setting.address != "":
-		return false // a dynamic block of Terraform's leaves no trace of what it refers to
+	case !watched.isSet():
+		return false
+	case watched.unknown() != nil && setting.address != "": // a dynamic block or a local leaves no trace of what it refers to
+		if len(trigger.im.sets) > 1 {
+			s.notes.add("Assumed: the rules watch this set's own CPU, which the plan does not tell.")
+		}
+		return false
 	}
 	other := linkTo(watched, watched)
+	if unknownPart.MatchString(other.name) && !slices.ContainsFunc(trigger.im.sets, func(set *scaleSet) bool { return set.isNamed(other.name) }) {
+		watched.mustBeKnown()
+	}
+	// An id in a template names a resource group only if it is not the template's own.
+	if group := namedGroup.FindString(watched.sketch()); group != "" && !strings.Contains(strings.ToLower(setting.target.sketch()), strings.ToLower(group)) {
+		return true
+	}
 	return setting.name == "" || !strings.EqualFold(other.name, setting.name) || other.id != "" && setting.id != "" && !strings.EqualFold(other.id, setting.id)
 }

@@ -17,6 +17,10 @@ type scaleSet struct {
 	at value
 	// name is unique in the scenario. The others are what links go by, where they are known.
 	name, key, id, address, group, cluster string
+	// nodeGroup is the resource group that holds the scale set behind a node pool.
+	nodeGroup string
+	// linkedBy holds the id by which each kind of link has referred to the set.
+	linkedBy map[string]string
 	// invented is set if the files refer to the set but do not describe it.
 	invented, isPool, isSystem bool
 
@@ -60,10 +64,12 @@ func newSet(v value) *scaleSet {
 	return s
 }
 
+// agree reports whether two things are equal, as far as they are known.
+func agree(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
+
 // isSameAs reports whether two descriptions are of one resource.
 func (s *scaleSet) isSameAs(other *scaleSet) bool {
-	agree := func(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
-	if s.address != "" && other.address != "" && s.at.source == other.at.source {
+	if s.address != "" && other.address != "" && s.at.source == other.at.source || s.at.planned && s.at.file == other.at.file && s.group != other.group {
 		return false
 	}
 	return s.key != "" && strings.EqualFold(s.key, other.key) && s.isPool == other.isPool && agree(s.cluster, other.cluster) &&
@@ -78,10 +84,15 @@ func (s *scaleSet) summary() string {
 func (im *importer) enter(s *scaleSet) {
 	if at := slices.IndexFunc(im.sets, s.isSameAs); at >= 0 {
 		earlier := im.sets[at]
-		if earlier.at.file != s.at.file && earlier.summary() != s.summary() {
+		switch resized := !agree(earlier.capacity, s.capacity); {
+		case earlier.at.file == s.at.file:
+			s.update(earlier)
+		case earlier.summary() != s.summary() || resized && (earlier.at.planned || s.at.planned):
 			s.at.fail("import one of the two at a time", "%s describes %s too, with other settings", earlier.at.file, s.name)
+		case resized: // it may have scaled between two exports
+			s.notes.add("Assumed: the set has the %s instances that the last file gives, and not the %s of an earlier one.", s.capacity, earlier.capacity)
 		}
-		// Within a file, the later one is an update.
+		s.nodeGroup = earlier.nodeGroup
 		s.name, s.id, s.location, im.sets[at] = earlier.name, cmp.Or(s.id, earlier.id), cmp.Or(s.location, earlier.location), s
 		return
 	}
@@ -98,6 +109,20 @@ func (im *importer) enter(s *scaleSet) {
 	}
 }
 
+// update keeps what a later deployment of the same set leaves unsaid, as Azure does.
+func (s *scaleSet) update(earlier *scaleSet) {
+	s.size, s.capacity = cmp.Or(s.size, earlier.size), cmp.Or(s.capacity, earlier.capacity)
+	if s.zones == nil && !s.automatic {
+		s.zones, s.automatic, s.include, s.exclude = earlier.zones, earlier.automatic, earlier.include, earlier.exclude
+	}
+	if s.settings == nil && !s.isPool {
+		s.settings, s.maxZones = earlier.settings, earlier.maxZones
+	}
+	for _, note := range earlier.notes {
+		s.notes.add("%s", note)
+	}
+}
+
 func (s *scaleSet) setting(key, value string) {
 	if value != "" {
 		s.settings = append(s.settings, key+" = "+value)
@@ -108,11 +133,14 @@ func (s *scaleSet) setting(key, value string) {
 func (im *importer) readScaleSet(v value) {
 	s := newSet(v)
 	s.address = v.ownAddress()
-	s.size, s.capacity = scrub(v.get("sku.name", "sku_name", "sku").text()), v.get("sku.capacity", "instances").number()
+	s.size, s.capacity = sizeOf(v), v.get("sku.capacity", "instances").count()
 	s.zones, s.automatic = v.get("zones").texts(), v.get("placement.zonePlacementPolicy").is("auto")
 	s.include, s.exclude = v.get("placement.includeZones").texts(), v.get("placement.excludeZones").texts()
 	if policy := v.get("placement.zonePlacementPolicy"); policy.isSet() && !s.automatic {
 		v.fail(`zonesim models only "Auto"`, "%s has the zone placement policy %.40q", s.name, policy.literal())
+	}
+	if slices.ContainsFunc(s.zones, func(zone string) bool { return strings.Contains(zone, ",") }) {
+		v.fail(`write them as a list, such as ["1", "2"]`, "%s has several zones in one text", s.name)
 	}
 	if s.automatic && s.zones != nil {
 		v.fail("remove zones, or use placement.includeZones", "Azure refuses automatic placement together with zones, as %s has it", s.name)
@@ -131,8 +159,8 @@ func (im *importer) readScaleSet(v value) {
 		s.setting("rebalance", "true")
 	}
 	s.readRepairs(v.get("automaticRepairsPolicy", "automatic_instance_repair"), rebalance)
-	for _, rule := range v.get("scaleInPolicy.rules", "scale_in.rule", "scale_in_policy").texts() {
-		if order, ok := strings.CutSuffix(strings.ToLower(rule), "vm"); ok {
+	for _, rule := range v.get("scaleInPolicy.rules", "scale_in.rule", "scale_in_policy").list() {
+		if order, ok := strings.CutSuffix(strings.ToLower(rule.text()), "vm"); ok {
 			s.setting("scale_in", quote(order))
 			break
 		}
@@ -181,5 +209,13 @@ func timeText(v value) string {
 // isNamed reports whether s has a name, or is the node pool whose scale set has it.
 func (s *scaleSet) isNamed(name string) bool {
 	pool := poolsSet.FindStringSubmatch(name)
-	return name != "" && strings.EqualFold(name, s.key) || s.isPool && pool != nil && strings.EqualFold(pool[1], s.key)
+	onWindows := strings.EqualFold(name, "aks"+s.key)
+	return name != "" && strings.EqualFold(name, s.key) || s.isPool && (onWindows || pool != nil && strings.EqualFold(pool[1], s.key))
 }
+
+// mayOwn reports whether the scale set with an id may be s, or stand behind it.
+func (s *scaleSet) mayOwn(id string) bool {
+	return s.nodeGroup == "" || id == "" || strings.HasSuffix(strings.ToLower(resourceGroup.FindString(id)), "/"+s.nodeGroup)
+}
+
+func sizeOf(v value) string { return scrub(v.get("sku.name", "sku_name", "sku", "vmSize").text()) }

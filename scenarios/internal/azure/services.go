@@ -28,7 +28,7 @@ func servicesOf(im *importer) (all []*service) {
 	var main []*service
 	for _, s := range im.sets {
 		inCluster := func(other *scaleSet) bool {
-			return s.isPool && other.isPool && strings.EqualFold(other.cluster, s.cluster)
+			return s.isPool && other.isPool && strings.EqualFold(other.cluster, s.cluster) && agree(other.group, s.group)
 		}
 		isSystem := s.isSystem && slices.ContainsFunc(im.sets, func(other *scaleSet) bool { return inCluster(other) && !other.isSystem })
 		if at := slices.IndexFunc(all, func(v *service) bool { return inCluster(v.sets[0]) && v.isSystem == isSystem }); at >= 0 {

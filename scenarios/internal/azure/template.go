@@ -1,7 +1,13 @@
 package azure
 
 import (
+	"bytes"
+	"fmt"
+	"maps"
+	"reflect"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/zonesim/zonesim/scenarios/internal/arm"
 )
@@ -27,5 +33,46 @@ func readTemplate(im *importer, template value) {
 		default:
 			im.readResource(v, r.Type)
 		}
+	}
+}
+
+// withoutLineBreaks turns those within the strings of a template, which Azure allows, into spaces.
+func withoutLineBreaks(data []byte) []byte {
+	if !bytes.Contains(data, []byte(`"contentVersion"`)) {
+		return data
+	}
+	for i, inString := 0, false; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case inString && (c == '\n' || c == '\r' || c == '\t'):
+			data[i] = ' '
+		}
+	}
+	return data
+}
+
+func readParameters(file value) {
+	for name, parameter := range file.get("parameters").entries() {
+		key, given := strings.ToLower(name), parameter.raw
+		if earlier, twice := file.im.parameters[key]; twice && !reflect.DeepEqual(earlier, given) {
+			given = &arm.Unknown{Why: fmt.Sprintf("needs the parameter %.60s, to which two files give different values", name), Help: "import one parameters file", Sketch: fmt.Sprintf("<%016x>", key)}
+		}
+		file.im.parameters[key] = given
+	}
+}
+
+// noteUndeclared names the parameters that are given in vain: if one is misspelt, a default has taken its place.
+func noteUndeclared(im *importer) {
+	left := maps.Clone(im.parameters)
+	for _, template := range im.templates {
+		for name := range template.get("parameters").entries() {
+			delete(left, strings.ToLower(name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(left)) {
+		im.notes.add("Dropped: the parameter %.60s, which no template declares.", name)
 	}
 }

@@ -2,6 +2,7 @@ package azure
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,18 +12,35 @@ import (
 // A plan is the output of terraform show -json, for a plan or a state.
 type plan struct {
 	value
-	// unknown holds, by address, the attributes that only apply will tell.
-	unknown map[string]any
+	// unknown holds, by address, the attributes that only apply will tell, and before those that it has today.
+	unknown, before map[string]any
+	// written holds the configuration of each resource, by the prefix of its module and then its address there.
+	written map[string]map[string]value
 }
 
 func readTerraform(v value) {
 	v.source = &source{im: v.im, file: v.file, planned: true}
-	p := plan{v, map[string]any{}}
+	p := plan{v, map[string]any{}, map[string]any{}, map[string]map[string]value{}}
+	if v.get("errored").is("true") {
+		v.fail("correct what terraform plan reports, and plan again", "the plan failed, so it may lack resources")
+	}
+	for _, deferred := range v.get("deferred_changes").list() {
+		if address := deferred.get("resource_change.address").literal(); deferrable.MatchString(address) {
+			v.fail("apply what it waits for, and plan again", "%.200s is deferred, so the plan does not describe it", address)
+		}
+	}
 	for _, change := range v.get("resource_changes").list() {
-		p.unknown[change.get("address").literal()] = change.get("change.after_unknown").raw
+		if address := change.get("address").literal(); !change.has("deposed") {
+			p.unknown[address], p.before[address] = change.get("change.after_unknown").raw, change.get("change.before").raw
+		}
 	}
 	p.readModule(v.get("planned_values.root_module", "values.root_module"))
 }
+
+var deferrable = regexp.MustCompile(`virtual_machine_scale_set\.|kubernetes_cluster|autoscale_setting`)
+
+// beforeMark is the key under which a resource in a plan has today's attributes.
+const beforeMark = "terraform:before"
 
 // addressMark starts the sketch of an id that is not known, but is that of the resource at an address.
 const addressMark = "terraform:"
@@ -33,7 +51,7 @@ func (v value) ownAddress() string { return v.own(addressMark).literal() }
 func (p plan) readModule(module value) {
 	for _, r := range module.get("resources").list() {
 		kind := r.get("type").literal()
-		if r.get("mode").literal() != "data" && (strings.HasPrefix(kind, "azurerm_") || kind == "azapi_resource") {
+		if r.get("mode").literal() != "data" && !r.has("deposed_key") && (strings.HasPrefix(kind, "azurerm_") || kind == "azapi_resource") {
 			p.readResource(kind, r)
 		}
 	}
@@ -67,16 +85,18 @@ func (p plan) readResource(kind string, r value) {
 
 func clusterKey(id value) string { return path.Base(id.sketch()) }
 
+const setInAddress = "virtual_machine_scale_set."
+
 // planLink ties a resource to its set: by id, or before apply by its address.
 func planLink(v, target value) link {
 	address, planned := strings.CutPrefix(target.sketch(), addressMark)
 	switch {
 	case !planned:
 		return linkTo(v, target)
-	case !strings.Contains(address, "virtual_machine_scale_set."):
+	case !strings.Contains(address, setInAddress):
 		return link{value: v}
 	}
-	return link{value: v, address: address, key: instanceKey.FindString(v.ownAddress())}
+	return link{value: v, address: address, key: instanceKey.FindString(v.ownAddress()), target: target}
 }
 
 // attributes returns those of a resource, with an unknown for each that only apply will tell.
@@ -86,17 +106,22 @@ func (p plan) attributes(r value) value {
 	for step := moduleStep.FindStringSubmatch(rest); step != nil; step = moduleStep.FindStringSubmatch(rest) {
 		modules, rest = append(modules, modules[len(modules)-1].enter(step)), rest[len(step[0]):]
 	}
-	written := value{source: p.source}
-	for _, candidate := range modules[len(modules)-1].config.get("resources").list() {
-		if candidate.get("address").literal()+instanceKey.FindString(rest) == rest {
-			written = candidate.get("expressions")
+	here := &modules[len(modules)-1]
+	if p.written[here.prefix] == nil {
+		p.written[here.prefix] = map[string]value{}
+		for _, resource := range here.config.get("resources").list() {
+			p.written[here.prefix][resource.get("address").literal()] = resource
 		}
 	}
+	resource := p.written[here.prefix][instanceKey.ReplaceAllString(rest, "")]
+	resource.source = p.source
+	written := resource.get("expressions")
+	here.each = resource.get("for_each_expression")
 	object, _ := withUnknowns("", r.get("values").raw, p.unknown[address], written, modules).(map[string]any)
 	if object == nil {
 		object = map[string]any{}
 	}
-	object[addressMark] = address
+	object[addressMark], object[beforeMark] = address, p.before[address]
 	if _, known := object["id"].(string); !known {
 		object["id"] = afterApply(addressMark + address)
 	}

@@ -127,6 +127,12 @@ func (v value) isSet() bool {
 	return v.raw != nil && v.raw != "" && (!isList || len(list) > 0)
 }
 
+func (v value) isCompound() bool {
+	_, isObject := v.raw.(map[string]any)
+	list, _ := v.raw.([]any)
+	return isObject || len(list) > 0
+}
+
 // literal returns v as text, or "" if it is not known. It is for what can be done without.
 func (v value) literal() string {
 	switch raw := v.raw.(type) {
@@ -152,13 +158,21 @@ func (v value) is(word string) bool { return strings.EqualFold(v.text(), word) }
 func (v value) number() string {
 	text := v.text()
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil && text != "" {
+	if err != nil && (text != "" || v.isCompound()) {
 		v.fail("export it again", "%s should be a number", v.path)
 	}
 	if err != nil {
 		return ""
 	}
 	return strconv.FormatFloat(n, 'f', -1, 64)
+}
+
+// count is number, for one of VMs.
+func (v value) count() string {
+	if strings.ContainsAny(v.number(), "-.NI") { // NaN and Inf too
+		v.fail("correct it, or export it again", "%s should be a whole number, 0 or more", v.path)
+	}
+	return v.number()
 }
 
 // whole returns v as a count, or 0 if it is not there.
@@ -188,6 +202,9 @@ func (v value) list() (items []value) {
 
 func (v value) texts() (texts []string) {
 	for _, item := range v.list() {
+		if item.isCompound() {
+			item.fail("correct it, or export it again", "%s should be text", item.path)
+		}
 		if text := scrub(item.text()); text != "" {
 			texts = append(texts, text)
 		}

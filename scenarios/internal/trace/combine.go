@@ -33,18 +33,18 @@ func Sum(parts []*Measure, gaps Gaps) (sum, count *Series, err error) {
 	}
 	counts := slices.Clone(sums)
 	for _, m := range parts {
-		for at, value := range m.onGrid(from, interval) {
+		for at, value := range m.onGrid(from, interval, gaps != Zero && !m.counts && !m.shifting) {
 			sums[at].value, counts[at].value = orZero(sums[at].value)+value, orZero(counts[at].value)+1
 		}
 	}
-	if sum, err = (&Measure{points: sums, interval: interval, nature: nature{PerMinute: parts[0].PerMinute}}).Series(gaps); err == nil {
+	if sum, err = (&Measure{points: sums, interval: interval, counts: parts[0].counts, nature: nature{PerMinute: parts[0].PerMinute}}).Series(gaps); err == nil {
 		count, err = (&Measure{points: counts, interval: interval}).Series(gaps)
 	}
 	return sum, count, err
 }
 
-// onGrid yields the first value of m in each interval from a moment on, and fills a gap of one.
-func (m *Measure) onGrid(from, interval int64) iter.Seq2[int64, float64] {
+// onGrid yields the first value of m in each interval from a moment on, and may fill a gap of one.
+func (m *Measure) onGrid(from, interval int64, fill bool) iter.Seq2[int64, float64] {
 	return func(yield func(int64, float64) bool) {
 		last, held := int64(-3), 0.0
 		for _, p := range m.points {
@@ -52,7 +52,7 @@ func (m *Measure) onGrid(from, interval int64) iter.Seq2[int64, float64] {
 			if math.IsNaN(p.value) || at == last {
 				continue
 			}
-			if at == last+2 && !yield(last+1, held) || !yield(at, p.value) {
+			if fill && at == last+2 && !yield(last+1, held) || !yield(at, p.value) {
 				return
 			}
 			last, held = at, p.value

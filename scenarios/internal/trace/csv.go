@@ -23,8 +23,9 @@ type row struct {
 type columnPlan struct {
 	comma  rune
 	header []string
-	first  int // the line of the first row of data
-	time   int // the column of the timestamp
+	titles string // the cells above the header, a line for each
+	first  int    // the line of the first row of data
+	time   int    // the column of the timestamp
 	// clock is set if the time of day has a column of its own, after the date's.
 	clock bool
 	rows  int // how many of the sampled rows have a timestamp
@@ -47,9 +48,11 @@ func parseCSV(data []byte, options Options) (*Series, error) {
 	if best.rows == 0 {
 		return nil, noData(data)
 	}
-	if zone := best.statedZone(); zone != nil {
-		options.Location = zone
+	zone, err := best.zone(options.Location)
+	if err != nil {
+		return nil, err
 	}
+	options.Location = zone
 	if options.Combine == CountRows {
 		return best.count(data, lines, options)
 	}
@@ -73,12 +76,16 @@ func (l *columnPlan) series(data []byte, lines int, options Options) (*Series, e
 	if err != nil {
 		return nil, err
 	}
+	labels, varying := l.repeating(data, columns.labels, lines)
+	if len(columns.values)+len(columns.codes) > 1 {
+		l.titles = "" // it cannot be told which column they are of
+	}
 	var all []*Measure
 	for _, column := range columns.values {
-		rows, err := l.read(data, column, columns.labels, lines)
+		rows, err := l.read(data, column, labels, lines)
 		points := make([]point, len(rows))
 		if err == nil {
-			err = readValues(rows, points, options.Decimal, l.comma == ';' || dottedDate.MatchString(rows[0].when))
+			err = readValues(rows, points, options.Decimal, hintOf(l.comma, rows[0].when))
 		}
 		if err == nil {
 			err = readTimes(rows, points, options)
@@ -86,17 +93,39 @@ func (l *columnPlan) series(data []byte, lines int, options Options) (*Series, e
 		if err != nil {
 			return nil, err
 		}
-		whole := &Measure{Metric: l.name(column), points: points, nature: natureOf(l.name(column), rows)}
+		whole := &Measure{Metric: l.name(column), points: points, nature: l.natureOf(column, rows), shifting: varying > 1}
+		whole.counts = whole.PerMinute || whole.Metric == "count_" // Kusto's name for count()
 		if len(columns.values) > 1 {
 			whole.Metric, whole.Part = "", whole.Metric
 		}
 		parts, err := split(whole, rows, options.Combine)
+		if options.Combine != OneSeries && len(columns.codes) > 0 && len(parts) < 2 && !stepsOf(sortedCopy(points)).even {
+			if coded := l.splitByCode(data, whole, rows, labels, columns.codes); coded != nil {
+				parts, err = coded, nil
+			}
+		}
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, parts...)
 	}
 	return pick(all, options)
+}
+
+// splitByCode returns the series that a column of numbers, such as a port's, tells apart, if one does. Rows are those of m.
+func (l *columnPlan) splitByCode(data []byte, m *Measure, rows []row, labels, codes []int) []*Measure {
+	const mostTries = 5
+	codes, _ = l.repeating(data, codes, len(rows))
+	for _, code := range codes[:min(len(codes), mostTries)] {
+		coded, _ := l.read(data, l.time, append(slices.Clip(labels), code), len(rows)) // they have been read before
+		if coded[0].line != rows[0].line {
+			slices.Reverse(coded) // as readTimes did
+		}
+		if parts, _ := byLabel(m, coded); len(parts) > 1 && sideBySide(parts) {
+			return parts
+		}
+	}
+	return nil
 }
 
 var serialDate = regexp.MustCompile(`(?m)^"?([345][0-9]{4}([.,][0-9]+)?)"?[,;\t]`)
@@ -149,7 +178,7 @@ const sampleRows = 100
 // date in a title above the header is not taken for data.
 func survey(data []byte, comma rune, valueless bool) (best columnPlan) {
 	var current columnPlan
-	var previous []string
+	var previous, above []string
 	seen, stamps := 0, newStampReader(EitherOrder)
 	_ = scan(data[:min(len(data), 1<<18)], comma, func(cells []string, line int) bool { // an error is met again on reading
 		column := -1
@@ -164,7 +193,7 @@ func survey(data []byte, comma rune, valueless bool) (best columnPlan) {
 		case current.rows > 0 && column == current.time:
 			current.rows++
 		default:
-			current = columnPlan{comma: comma, header: previous, first: line, time: column, rows: 1}
+			current = columnPlan{comma: comma, header: previous, titles: strings.Join(above, "\n"), first: line, time: column, rows: 1}
 			current.clock = column+1 < len(cells) && clockPattern.MatchString(cells[column+1])
 		}
 		// A short run gives way to a longer one; a real one stands, so that a
@@ -172,7 +201,7 @@ func survey(data []byte, comma rune, valueless bool) (best columnPlan) {
 		if current.rows > best.rows && (best.first == current.first || best.header == nil && best.rows < 2 || best.time != current.time) {
 			best = current
 		}
-		previous, seen = slices.Clone(cells), seen+1
+		above, previous, seen = append(above, previous[:min(len(previous), 4)]...), slices.Clone(cells), seen+1
 		return seen < sampleRows
 	})
 	return best

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ func (d *prometheusData) measures() (all []*Measure, err error) {
 				part = append(part, result.Metric[label])
 			}
 		}
-		m.Part = strings.Join(part, "/")
+		m.Part, m.Percent = strings.Join(part, "/"), isPercent.MatchString(m.Metric)
 		for _, pair := range result.Values {
 			unix, isTime := epoch(fmt.Sprintf("%.0f", pair[0]))
 			value, err := strconv.ParseFloat(fmt.Sprint(pair[1]), 64)
@@ -37,7 +38,7 @@ func (d *prometheusData) measures() (all []*Measure, err error) {
 			}
 			m.points = append(m.points, point{unix: unix, value: value})
 		}
-		if strings.HasSuffix(m.Metric, "_total") {
+		if strings.HasSuffix(m.Metric, "_total") || ofAHistogram.MatchString(m.Metric) && onlyRises(m.points) {
 			return nil, errorAt(0, fmt.Sprintf("query its rate, as in sum(rate(%.60s[5m]))", m.Metric), "%.60s is a counter, which only ever rises", m.Metric)
 		}
 		if m.points != nil {
@@ -48,4 +49,11 @@ func (d *prometheusData) measures() (all []*Measure, err error) {
 		return nil, errorAt(0, query, "this reply of Prometheus has no values over time")
 	}
 	return all, nil
+}
+
+// ofAHistogram matches the names of its counters, which some gauges have too.
+var ofAHistogram = regexp.MustCompile(`_(count|sum|bucket)$`)
+
+func onlyRises(points []point) bool {
+	return len(points) > 1 && points[0].value < points[len(points)-1].value && slices.IsSortedFunc(points, func(a, b point) int { return cmp.Compare(a.value, b.value) })
 }

@@ -72,9 +72,9 @@ func (m *Measure) Series(gaps Gaps) (*Series, error) {
 		// Between the points of an uneven series, such as a list of changes, nothing is missing.
 		switch missing := p.unix - s.End; {
 		case len(s.Unix) == 0:
-		case gaps == Zero && 2*missing > s.Interval:
+		case 2*missing > s.Interval && (gaps == Zero || gaps == HoldShort && m.counts && missing <= longestHold(s.Interval)):
 			s.add(s.End, 0)
-		case gaps == HoldShort && missing > longestHold(s.Interval) && (blank || steps.even || m.interval > 0):
+		case gaps == HoldShort && missing > longestHold(s.Interval) && (blank || steps.even || m.interval > 0 || m.counts):
 			s.Holes = append(s.Holes, Stretch{s.End, p.unix})
 		}
 		s.add(p.unix, orZero(p.value)*per)

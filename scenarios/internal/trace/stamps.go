@@ -25,7 +25,7 @@ var stampLayouts = sync.OnceValue(func() (all []stampLayout) {
 		DayFirst:   {"2/1/2006", "2/1/06", "2-1-2006"},
 		MonthFirst: {"1/2/2006", "1/2/06", "1-2-2006"},
 	}
-	zones := []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT"}
+	zones := []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " -0700 MST"}
 	for order, layouts := range dates {
 		for _, date := range layouts {
 			all = append(all, stampLayout{date, DateOrder(order), false})
@@ -40,7 +40,7 @@ var stampLayouts = sync.OnceValue(func() (all []stampLayout) {
 			}
 		}
 	}
-	return append(all, stampLayout{"20060102T150405Z0700", EitherOrder, true}, stampLayout{"20060102T150405", EitherOrder, false})
+	return append(all, stampLayout{"Jan 2, 2006 @ 15:04:05", EitherOrder, false}, stampLayout{"20060102T150405Z0700", EitherOrder, true}, stampLayout{"20060102T150405", EitherOrder, false})
 })
 
 var (

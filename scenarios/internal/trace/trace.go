@@ -6,6 +6,7 @@ package trace
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,6 +115,8 @@ type Measure struct {
 	points []point
 	// interval is the seconds between points, if the file states it.
 	interval int64
+	// counts is set if an interval in which nothing happened is left out, and shifting if one thing may go by several labels in turn.
+	counts, shifting bool
 	nature
 }
 
@@ -151,8 +154,23 @@ func pick(all []*Measure, options Options) (*Series, error) {
 	case options.Combine != SumSeries:
 		return nil, mustChoose(names, matches, `add combine = "sum" to add them up, or `)
 	}
+	for _, m := range chosen {
+		if m.nature != chosen[0].nature || aggregateOf(m) != aggregateOf(chosen[0]) {
+			return nil, errorAt(0, "remove combine and "+setColumn(names, matches), "%.60q and %.60q are not parts of one whole, so they cannot be added up", chosen[0].Part, m.Part)
+		}
+	}
 	sum, _, err := Sum(chosen, options.Gaps)
 	return sum, err
+}
+
+var aggregate = regexp.MustCompile(`(?i)(?:^|[ _/(])(total|sum|avg|average|mean|min|minimum|max|maximum)\)?$|^(total|avg|min|max)[ _]`)
+
+// aggregateOf returns the word by which the name of a part says that it sums up others, if it has one.
+func aggregateOf(m *Measure) string {
+	if found := aggregate.FindStringSubmatch(m.Part); found != nil {
+		return strings.ToLower(found[1] + found[2])
+	}
+	return ""
 }
 
 // matching returns the series that the column option may mean. Each has one or more names.

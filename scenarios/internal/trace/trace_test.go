@@ -45,6 +45,9 @@ func TestFilesAsPeopleSaveThemReadLikeACleanOne(t *testing.T) {
 		"Azure metrics": metrics(`{"timeStamp": "2024-03-13T00:00:00+00:00", "average": 1200.5, "total": null}, {"timeStamp": "2024-03-13T06:00:00Z"},
 			{"timeStamp": "2024-03-13T12:00:00Z", "average": 30}, {"timeStamp": "2024-03-14T00:00:00Z", "average": 1e6}`),
 		"Grafana":                     "Time,Zone,load\n2024-03-13 00:00,1,1.2005 K req/s\n2024-03-13 12:00,1,30 req/s\n2024-03-14 00:00,1,1 Mil req/s\n2024-03-14 12:00,1,undefined",
+		"codes and addresses":         ",t,Port,peer,v\n0,2024-03-13 00:00,443,10.0.0.4,1'200.5 rps\n1,2024-03-13 12:00,443,10.0.0.4,30rps\n2,2024-03-14 00:00,443,10.0.0.4,1 Mio rps",
+		"a named zone":                "Time (Asia/Tokyo),v\n2024-03-13 09:00,1200.5\n2024-03-13 21:00,30\n2024-03-14 09:00,1e6",
+		"Kibana and Go":               "t;v\nMar 13, 2024 @ 00:00:00.000;1200.5\n2024-03-13 13:00:00 +0100 CET;30\n2024-03-14;1e6",
 		"another zone in the heading": "Time (UTC+02:00),v\n2024-03-13 02:00,1200.5\n2024-03-13 14:00,30\n2024-03-14 02:00,1e6",
 		"Prometheus":                  `{"data": {"result": [{"metric": {"job": "a"}, "values": [[1710288000, "1200.5"], [1710331200, "30"], [1710374400, "1e6"], [1710417600, "NaN"]]}]}}`,
 	} {
@@ -69,6 +72,8 @@ func TestWhatIsAmbiguousNamesTheKeyThatSettlesIt(t *testing.T) {
 		`"sum"`:       {byHost, Options{Combine: SumSeries}, "[11 22 33] 3600"},
 		"set column":  {byHost, Options{Column: "b"}, "[10 20 30] 3600"},
 		`"count"`:     {"t,bytes\n2024-01-01 09:00:01.2,7\n2024-01-01 09:00:03.9,8\n2024-01-01 09:00:41.0,7\n2024-01-01 09:02:02.5,9", Options{Combine: CountRows}, "[3 0 1] 60"},
+		"comma":       {"t\tv\n2024-01-01\t3.150\n2024-01-02\t2.475", Options{Decimal: ','}, "[3150 2475] 86400"},
+		"time_zone":   {"TimeGenerated [Hawaii],v\n2024-01-01,1\n2024-01-02,2", Options{Location: time.FixedZone("", -36000)}, "[1 2] 86400"},
 		"column":      {"t,in,out\n2024-01-01,1,2\n2024-01-02,3,4", Options{Column: "Out"}, "[2 4] 86400"},
 	} {
 		if _, err := parse(c.text, Options{}); err == nil || !strings.Contains(helpOf(err), key) {
@@ -89,6 +94,13 @@ func TestWhatAFileSaysOfItsValuesIsHeeded(t *testing.T) {
 		"t\tv\n13.03.2024 09:00\t980\n13.03.2024 10:00\t1.020":                                                 "[980 1020] {false false} []",
 		"At [UTC],v\n2024-03-13 00:00,0\n2024-03-13 01:00,1.250":                                               "[0 1.25] {false false} []",
 		"t,Requests (Sum)\n2024-03-13 09:00,60\n2024-03-13 10:00,120":                                          "[1 2] {false true} []",
+		"t,v\n2024-03-13 09:00,640\n2024-03-13 10:00,21.300":                                                   "[640 21300] {false false} []",
+		"t,v\n3/13/2024 9:00 AM,\"2,981\"\n3/13/2024 10:00 AM,\"1,021\"":                                       "[2981 1021] {false false} []",
+		"t,count_\n2024-03-13 09:00,4\n2024-03-13 09:05,5\n2024-03-13 09:15,6":                                 "[4 5 0 6] {false false} []",
+		"t,Counter,v\n2024-03-13 09:00,% Processor Time,4\n2024-03-13 10:00,% Processor Time,5":                "[4 5] {true false} []",
+		"Metric,Percentage CPU\nt,v\n2024-03-13 09:00,4\n2024-03-13 10:00,5":                                   "[4 5] {true false} []",
+		"Aggregation,Sum\nt,v\n2024-03-13 09:00,60\n2024-03-13 10:00,120":                                      "[1 2] {false true} []",
+		"t,95th percentile\n2024-03-13 09:00,4\n2024-03-13 10:00,5":                                            "[4 5] {false false} []",
 		"t,cpu\n2024-03-13 09:00,40%\n2024-03-13 10:00,41%":                                                    "[40 41] {true false} []",
 		"t,v\n2024-03-13 09:00,1\n2024-03-13 10:00,\n2024-03-13 11:00,\n2024-03-13 15:00,2":                    "[1 2] {false false} [{1710291600 1710309600}]",
 		"t,v\n2024-03-13 09:00,1\n2024-03-13 10:00,2\n2024-03-19 10:00,3":                                      "[1 2 3] {false false} []",
@@ -97,6 +109,45 @@ func TestWhatAFileSaysOfItsValuesIsHeeded(t *testing.T) {
 		if s, err := parse(text, Options{Location: tokyo}); err != nil || s.Unix[0] != march13 || fmt.Sprint(s.Values, s.nature, s.Holes) != want {
 			t.Errorf("%q: got %+v, %v; want %s", text, s, err, want)
 		}
+	}
+}
+
+func TestSeriesThatShareAColumnAreToldApart(t *testing.T) {
+	for name, cells := range map[string]func(hour, series int) string{
+		"by a name that may be empty": func(_, series int) string { return []string{"a", ""}[series] + ",," },
+		"beside the id of each row":   func(hour, series int) string { return fmt.Sprintf("h%d,r%d-%d,", series, hour, series) },
+		"beside a second timestamp":   func(hour, series int) string { return fmt.Sprintf("h%d,2024-01-01 %02d:00,", series, hour+1) },
+		"beside a state that changes": func(hour, series int) string { return fmt.Sprintf("h%d,%t,", series, hour == 2) },
+		"by a number":                 func(_, series int) string { return fmt.Sprintf("%d,,", series) },
+	} {
+		text := "t,site,other,v\n"
+		for i := range 10 {
+			text += fmt.Sprintf("2024-01-01 %02d:00:0%d,%s%d\n", i/2, 7*(i%2), cells(i/2, i%2), 1+9*(i%2))
+		}
+		if _, err := parse(text, Options{Column: "v"}); !strings.Contains(helpOf(err), `"sum"`) {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if s, err := parse(text, Options{Column: "v", Combine: SumSeries}); err != nil || fmt.Sprint(s.Values) != "[11 11 11 11 11]" {
+			t.Errorf("%s: got %v, %v", name, s, err)
+		}
+	}
+}
+
+func TestOnlyPartsOfOneWholeAreAddedUp(t *testing.T) {
+	for _, headings := range []string{"east,Total", "hits (Avg),hits (Max)", "hits,CPU %"} {
+		if _, err := parse("t,"+headings+"\n2024-01-01,1,2\n2024-01-02,3,4", Options{Combine: SumSeries}); !strings.Contains(helpOf(err), "cannot be added up") {
+			t.Errorf("%s: got %v", headings, err)
+		}
+	}
+}
+
+func TestRareRequestsAreNoSeries(t *testing.T) {
+	text := "t,bytes\n"
+	for i := range 12 {
+		text += time.Unix(int64(march13+13*i*i), 4e8).UTC().Format(time.RFC3339Nano) + ",500\n"
+	}
+	if _, err := parse(text, Options{}); !strings.Contains(helpOf(err), `"count"`) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -126,7 +177,11 @@ func TestBadTracesNameTheLineAndTheCause(t *testing.T) {
 		clean + "2024-03-15,1,5":               "5 this row has more cells",
 		clean + "2024-03-14,4":                 "has two values",
 		"t,v\n2024-03-14,4 ms\n2024-03-15,1 s": "another unit",
-		`{"data": {"result": [{"metric": {"__name__": "hits_total"}}]}}`: "a counter",
+		`{"data": {"result": [{"metric": {"__name__": "hits_total"}}]}}`:                                                   "a counter",
+		"t,v\n2024-03-14,900\n2024-03-15,1.1 Tri":                                                                          "another unit",
+		"t,site,v\n2024-03-14,7,~40\n2024-03-15,7,~41":                                                                     "2 series",
+		"t,a,b\n" + strings.Repeat("2024-03-14,1,\n", 200) + "2024-03-15,1,9":                                              "2 series",
+		`{"data": {"result": [{"metric": {"__name__": "wait_count"}, "values": [[1710288000, "1"], [1710288060, "2"]]}]}}`: "a counter",
 		"t,v\n2024-03-14,4":                      "at least two values",
 		metrics(""):                              "every timeseries is empty",
 		metrics(`{"timeStamp": "2024-03-13"}`):   "no value for any of them",
