@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zonesim/zonesim/scenarios/internal/designs"
 	"github.com/zonesim/zonesim/scenarios/internal/form"
 	"github.com/zonesim/zonesim/scenarios/internal/keys"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
@@ -32,24 +33,34 @@ type planner struct {
 }
 
 // lay applies the options that hold for all variants, and finds the variants and axes.
-func (r planner) lay(root *tree.Node) (l expansion) {
+func (r planner) lay(root *tree.Node, fragments []*tree.Node) (l expansion) {
 	var pinned []string
-	for _, argument := range r.options.Set {
-		key, value := r.splitFlag("--set", argument, "balance=strict")
-		if value == nil {
-			continue
-		}
-		change := tree.Single(key, tree.FlagValue(value.Label(), value.At))
+	apply := func(key string, value *tree.Node) {
 		if first, _, _ := strings.Cut(key, "."); first == "include" {
 			r.Fail(value, "use --include FILE", "include cannot be set")
 		} else if slices.Contains(keys.SharedKeys, first) {
-			root = r.Merge(root, change, keys.DocumentShape, "")
+			root = r.Merge(root, tree.Single(key, value), keys.DocumentShape, "")
 		} else {
-			l.flags, pinned = append(l.flags, change), append(pinned, key)
+			l.flags, pinned = append(l.flags, tree.Single(key, value)), append(pinned, key)
+		}
+	}
+	for _, argument := range r.options.Set {
+		if key, value := r.splitFlag("--set", argument, "balance=strict"); value != nil {
+			apply(key, tree.FlagValue(value.Label(), value.At))
+		}
+	}
+	for _, fragment := range fragments {
+		for _, key := range fragment.Keys() {
+			apply(key, fragment.Get(key))
 		}
 	}
 	root = r.WithoutHoles(root)
-	l.root, l.variants = root, r.readVariants(root.Get("variant"))
+	l.root = root
+	if r.options.Compare {
+		l.variants = r.designVariants(root, l.flags)
+	} else {
+		l.variants = r.readVariants(root.Get("variant"))
+	}
 
 	if sweep := root.Get("sweep"); sweep != nil && sweep.Table() == nil {
 		r.Expected(sweep, "a table of keys to sweep", "[sweep] with max_zone_count = [2, 3]")
@@ -70,9 +81,6 @@ func (r planner) lay(root *tree.Node) (l expansion) {
 }
 
 func (r planner) readVariants(n *tree.Node) (variants []form.Named[*tree.Node]) {
-	if r.options.Compare {
-		return r.policyVariants(n)
-	}
 	if n != nil && n.Table() == nil {
 		r.Expected(n, "a table of variants", "[variant.strict], with one pair of brackets")
 	}
@@ -91,9 +99,10 @@ func (r planner) readVariants(n *tree.Node) (variants []form.Named[*tree.Node]) 
 // expand reads every variant of every sweep combination.
 func (l *loader) expand(root *tree.Node) (*Scenario, error) {
 	r := planner{l.shared.NewReader(), l.options, l.shared}
-	l.expansion = r.lay(root)
+	l.expansion = r.lay(root, l.fragments)
 	plan := &l.expansion
-	s := &Scenario{Options: l.options, Caveats: l.caveats, Presets: l.presets, loader: l}
+	l.root = root
+	s := &Scenario{Options: l.options, Caveats: l.caveats, Presets: l.presets, Vary: r.readVary(plan.root.Get("vary")), loader: l}
 	count := len(plan.variants)
 	for _, a := range plan.axes {
 		s.Sweep = append(s.Sweep, r.describeAxis(a))
@@ -110,6 +119,9 @@ func (l *loader) expand(root *tree.Node) (*Scenario, error) {
 	var first *keys.Document
 	for i := range count {
 		number := i / len(plan.variants)
+		if !plan.wants(i%len(plan.variants), l.options.Variants) {
+			continue
+		}
 		var settings []form.Named[*tree.Node]
 		for a, position := range Coordinates(s.Sweep, number) {
 			settings = append(settings, form.Named[*tree.Node]{Name: plan.axes[a].key, Value: plan.axes[a].values[position]})
@@ -118,67 +130,64 @@ func (l *loader) expand(root *tree.Node) (*Scenario, error) {
 		d.Combination = number
 		first, s.Variants = cmp.Or(first, d), append(s.Variants, new(d.Variant))
 	}
-	s.Warnings = l.problems(count)
+	s.Warnings = l.problems(len(s.Variants))
 	if slices.ContainsFunc(s.Warnings, isError) {
 		return nil, slices.DeleteFunc(s.Warnings, func(p Problem) bool { return p.Warning })
 	}
 	s.Name, s.Description, s.Changes = cmp.Or(first.Title, l.source.title()), first.Description, l.shared.Changes
 	s.Source, s.Seed, s.Runs = *l.source, *cmp.Or(l.options.Seed, &first.Seed), cmp.Or(l.options.Runs, first.Runs)
 	if s.Runs == 0 {
-		s.Runs = s.enoughRuns()
+		s.Runs = s.EnoughRuns()
 	}
 	s.HadExpectations = len(root.Get("expect").Keys()) > 0 || slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Expect != nil })
+	if l.options.Compare && l.options.Variants == nil && !slices.ContainsFunc(s.Variants, func(v *Variant) bool { return !v.IsToday }) {
+		return nil, Problems{{File: s.Source.Path, Help: "declare more zones that offer the size, or use zonesim run for the scenario as it is",
+			Message: "there is nothing to compare: no set can have more than one zone"}}
+	}
 	if err := s.selectVariants(); err != nil {
 		return nil, err
 	}
 	return s, s.CheckSize(len(s.Variants))
 }
 
+// wants reports whether a variant must be read. Where only others are asked for by their own names, it need not be.
+func (l *expansion) wants(variant int, names []string) bool {
+	isBase := func(name string) bool {
+		return slices.ContainsFunc(l.variants, func(v form.Named[*tree.Node]) bool { return v.Name == name })
+	}
+	return len(names) != 1 || !isBase(names[0]) || l.variants[variant].Name == names[0]
+}
+
 func isError(p Problem) bool { return !p.Warning }
 
-// readVariant reads one of the file's variants with some settings. Flags win
+// overridden returns the tree of a variant, which may be nil, with some settings. Flags win
 // over the variant, and the settings over both.
-func (l *loader) readVariant(variant form.Named[*tree.Node], settings []form.Named[*tree.Node]) *keys.Document {
-	r := l.shared.NewReader()
-	root, name, swept := keys.Override(r, l.expansion.root, variant.Value), variant.Name, map[string]any{}
+func (l *loader) overridden(r *form.Reader, variant *tree.Node, settings []form.Named[*tree.Node]) *tree.Node {
+	root := keys.Override(r, l.expansion.root, variant)
 	for _, flag := range l.expansion.flags {
 		root = keys.Override(r, root, flag)
 	}
 	for _, s := range settings {
 		root = keys.Override(r, root, tree.Single(s.Name, s.Value))
+	}
+	return root
+}
+
+// readVariant reads one of the file's variants with some settings.
+func (l *loader) readVariant(variant form.Named[*tree.Node], settings []form.Named[*tree.Node]) *keys.Document {
+	r := l.shared.NewReader()
+	root, name, swept := l.overridden(r, variant.Value, settings), variant.Name, map[string]any{}
+	for _, s := range settings {
 		name += fmt.Sprintf(", %s=%s", s.Name, s.Value.Label())
 		swept[s.Name] = s.Value.Plain()
 	}
-	policy := ""
-	if l.options.Compare {
-		policy = variant.Name
-	}
-	d := keys.Read(r, root, policy)
+	d := keys.Read(r, root)
 	l.collect(r, name)
+	if variant.Value != nil && variant.Value.Get("design") == nil {
+		d.Overrides = strings.TrimSuffix(strings.TrimPrefix(variant.Value.Label(), "{"), "}")
+	}
 	d.Name, d.Base, d.Swept = name, variant.Name, swept
 	return d
-}
-
-// Instantiate returns the variant called base with some keys set, each as
-// KEY=VALUE, as a sweep would but without reading any file again. If the values
-// make it invalid, the error is a [Problems]. It is not safe for concurrent use.
-func (s *Scenario) Instantiate(base string, values ...string) (*Variant, error) {
-	l := *s.loader
-	l.found, l.sightings = nil, map[Problem]*sighting{}
-	at := slices.IndexFunc(l.expansion.variants, func(v form.Named[*tree.Node]) bool { return v.Name == base })
-	if at < 0 {
-		return nil, Problems{{File: s.Source.Path, Message: fmt.Sprintf("there is no variant %q", base)}}
-	}
-	var settings []form.Named[*tree.Node]
-	for _, setting := range values {
-		key, value, _ := strings.Cut(setting, "=")
-		settings = append(settings, form.Named[*tree.Node]{Name: key, Value: tree.FlagValue(value, &tree.Origin{Flag: setting})})
-	}
-	d := l.readVariant(l.expansion.variants[at], settings)
-	if found := slices.DeleteFunc(l.problems(1), func(p Problem) bool { return p.Warning }); len(found) > 0 {
-		return nil, found
-	}
-	return new(d.Variant), nil
 }
 
 func (s *Scenario) selectVariants() error {
@@ -203,17 +212,21 @@ func (s *Scenario) selectVariants() error {
 	return nil
 }
 
-// policyVariants returns the variants of a comparison, in place of the file's own.
-func (r planner) policyVariants(own *tree.Node) (variants []form.Named[*tree.Node]) {
+// designVariants returns the variants of a comparison, in place of the file's own.
+func (r planner) designVariants(root *tree.Node, flags []*tree.Node) (variants []form.Named[*tree.Node]) {
+	own := root.Get("variant")
 	lost := slices.DeleteFunc(slices.Clone(own.Keys()), func(name string) bool {
 		v := own.Get(name)
-		return slices.Contains(keys.Policies, name) && len(v.Keys()) == len(v.Has("balance", "rebalance"))
+		return slices.Contains(designs.Names, name) && len(v.Keys()) == len(v.Has("balance", "rebalance", "design"))
 	})
 	if len(lost) > 0 {
 		r.shared.NoteChange("The file's own variants (%s) are set aside.", strings.Join(lost, ", "))
 	}
-	for _, name := range keys.Policies {
-		variants = append(variants, form.Named[*tree.Node]{Name: name})
+	for _, flag := range flags {
+		root = keys.Override(r.shared.NewReader(), root, flag) // its mistakes are met again in each variant
+	}
+	for _, name := range designs.For(root) {
+		variants = append(variants, form.Named[*tree.Node]{Name: name, Value: tree.Single("design", root.With(name))})
 	}
 	return variants
 }
@@ -221,7 +234,7 @@ func (r planner) policyVariants(own *tree.Node) (variants []form.Named[*tree.Nod
 // checkNotCompared refuses a flag or sweep that Options.Compare would overrule.
 func (r planner) checkNotCompared(key string, n *tree.Node) {
 	last := key[strings.LastIndex(key, ".")+1:]
-	if r.options.Compare && (last == "balance" || last == "rebalance" || strings.HasPrefix(key, "variant.")) {
+	if r.options.Compare && (last == "balance" || last == "rebalance" || key == "design" || strings.HasPrefix(key, "variant.")) {
 		r.Fail(n, "use zonesim run to choose the variants yourself", "compare sets %s itself", last)
 	}
 }

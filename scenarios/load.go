@@ -26,6 +26,8 @@ type Options struct {
 	// Set holds overrides as KEY=VALUE, and Sweep holds axes as KEY=A,B,C.
 	Set   []string `json:"set,omitempty"`
 	Sweep []string `json:"sweep,omitempty"`
+	// Vary holds, for a search, ranges as KEY=A..B or KEY=A,B,C.
+	Vary []string `json:"vary,omitempty"`
 	// Variants, unless empty, names the variants to keep.
 	Variants []string `json:"variants,omitempty"`
 	// Compare replaces the variants by BestEffort, Strict and Rebalance.
@@ -141,7 +143,9 @@ type Scenario struct {
 	// first, then those of the next.
 	Variants []*Variant
 	Sweep    []Axis
-	// Changes says what Options.Compare did to the scenario.
+	// Vary is the keys that a search may vary.
+	Vary []Range
+	// Changes says what compare's designs did to the scenario.
 	Changes []string
 	// Caveats lists the settings that import dropped or approximated.
 	Caveats []string

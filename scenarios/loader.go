@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
@@ -21,8 +22,12 @@ type loader struct {
 	locators         map[string]*tree.Locator
 	caveats, presets []string
 
-	shared    *keys.Shared
+	shared *keys.Shared
+	// root is the merged files, before any option.
+	root      *tree.Node
 	expansion expansion
+	// fragments go on top of all options.
+	fragments []*tree.Node
 
 	found     []*sighting
 	sightings map[Problem]*sighting
@@ -62,7 +67,9 @@ func (l *loader) collect(r *form.Reader, variant string) {
 
 func (l *loader) problemAt(file string, offset int) Problem {
 	p := Problem{File: l.source.Path}
-	if file != "" {
+	if strings.HasPrefix(file, fragmentPrefix) {
+		return p
+	} else if file != "" {
 		p.File = l.source.Locate(file)
 	}
 	// The lines of what was imported on the way are in no file.

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/designs"
 	"github.com/zonesim/zonesim/scenarios/internal/keys"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
 	"github.com/zonesim/zonesim/scenarios/internal/problem"
@@ -15,6 +16,7 @@ import (
 //nolint:revive // each is documented where it is declared
 type (
 	Variant       = model.Variant
+	Build         = model.Build
 	Signal        = model.Signal
 	Service       = model.Service
 	Point         = model.Point
@@ -78,8 +80,9 @@ const (
 
 // Limits on a scenario.
 const (
-	MaxSets = model.MaxSets
-	MaxRuns = model.MaxRuns
+	MaxSets      = model.MaxSets
+	MaxInstances = model.MaxInstances
+	MaxRuns      = model.MaxRuns
 )
 
 var (
@@ -87,8 +90,8 @@ var (
 	FailureKinds = model.FailureKinds
 	// Switches lists the keys of [assume].
 	Switches = keys.Switches
-	// Policies lists the variants that Options.Compare puts in place of the file's own, baseline first.
-	Policies = keys.Policies
+	// Designs lists the variants that Options.Compare may put in place of the file's own.
+	Designs = designs.Names
 	// SubscriptionID matches what is shaped like one.
 	SubscriptionID = prose.SubscriptionID
 )
@@ -109,6 +112,12 @@ func FormatTime(t engine.Seconds) string { return units.FormatTime(t) }
 // FormatRule writes a rule's condition and its action as a scenario would.
 func FormatRule(rule *engine.Rule) (condition, scale string) { return keys.FormatRule(rule) }
 
+// Quote writes text as a TOML string.
+func Quote(text string) string { return tree.Quote(text) }
+
+// EvenShare returns what the i-th of some parts gets of n.
+func EvenShare(n, parts, i int) int { return designs.EvenShare(n, parts, i) }
+
 // Printable replaces control characters by spaces, so that a user's text stays text.
 func Printable(text string) string { return prose.Printable(text) }
 
@@ -119,3 +128,6 @@ func WithoutComments(text string) string { return tree.WithoutComments(text) }
 func Wrap(text string, width float64, measure func(string) float64) []string {
 	return prose.Wrap(text, width, 0, measure)
 }
+
+// BuildOf sums up what a design consists of.
+func BuildOf(v *Variant) Build { return model.BuildOf(v) }

@@ -8,8 +8,8 @@ import (
 // Without runs, a study has usualRuns, or as many more as its bounds need.
 const usualRuns, mostChosenRuns = 1000, 100_000
 
-// enoughRuns returns the runs of a scenario that does not state them.
-func (s *Scenario) enoughRuns() int {
+// EnoughRuns returns the runs of a scenario that does not state them.
+func (s *Scenario) EnoughRuns() int {
 	runs := 1
 	for _, v := range s.Variants {
 		if !v.Random() {

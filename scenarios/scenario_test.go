@@ -149,7 +149,7 @@ func TestVariantsKeepFileOrderAndAreCrossedWithTheSweep(t *testing.T) {
 
 func TestCompareChangesOnlyThePolicy(t *testing.T) {
 	s := mustLoad(t, base, Options{Compare: true, Set: []string{"max_instance_percent=60"}})
-	same(t, keys.Policies, names(s))
+	same(t, Designs[1:], names(s))
 	for i, want := range []engine.Policy{{MaxPercent: 60}, {Strict: true, MaxZoneCount: 3}, {MaxPercent: 60, Rebalance: true}} {
 		c := s.Variants[i].Sets[0].Configs[0]
 		want.Mode, want.Offered = engine.Automatic, engine.FirstZones(3)
@@ -305,25 +305,12 @@ func TestCommentsGoAndStringsStay(t *testing.T) {
 	same(t, []string{"instances=5", "name=Run #5"}, Options{Set: []string{"instances=5 # ask Ada", "name=Run #5"}}.WithoutComments().Set)
 }
 
-func TestAVariantCanBeInstantiatedFromValues(t *testing.T) {
-	text := base + "[variant.a]\n[variant.b]\nretry = '5m'"
-	s := mustLoad(t, text, Options{Set: []string{"instances=7"}})
-	got, err := s.Instantiate("b", "autoscale.min=4", "boot=1m")
-	if err != nil {
-		t.Fatal(err)
-	}
-	same(t, mustLoad(t, text, Options{Set: []string{"instances=7"}, Sweep: []string{"autoscale.min=4", "boot=1m"}}).Variants[1], got)
-	if _, err := s.Instantiate("b", "autoscale.min=99"); err == nil || !strings.Contains(err.Error(), "above max") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestAMistakeInALaterEventHasItsOwnLine(t *testing.T) {
 	_, err := load(base+"[[event]]\nat = 'never'\ndelete = 1", Options{})
 	same(t, true, strings.Contains(fmt.Sprint(err), "test.toml:31:1"))
 }
 
 func TestPeakVCPUsThatLeaveOutASetDecideNothing(t *testing.T) {
-	v := with(t, "scale_set.other={zones=[1],vcpus=2}", "expect.vcpus_peak=< 9")
+	v := with(t, "event=unset", "scale_set.other={zones=[1],vcpus=2}", "expect.vcpus_peak=< 9")
 	same(t, "the set web has no vcpus, so vcpus_peak leaves it out", v.Expect[0].Doubt)
 }

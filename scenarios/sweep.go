@@ -45,7 +45,7 @@ func (r planner) splitFlag(flag, argument, example string) (key string, value *t
 		return "", nil
 	}
 	if flag == "--sweep" && strings.Contains(value.Label(), "..") && !strings.ContainsAny(value.Label(), `/\`) {
-		r.Fail(value, "list the values, as in "+example, "a sweep takes no range")
+		r.Fail(value, "list the values, as in "+example+"; or use zonesim search --vary", "a sweep takes no range")
 		return "", nil
 	}
 	r.checkNotCompared(key, value)

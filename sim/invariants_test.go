@@ -221,7 +221,7 @@ func TestSkippingIdleTicksChangesNothing(t *testing.T) {
 			}
 		}
 		want := diligent.finish()
-		told, err := Tell(t.Context(), m, 1, 1, true)
+		told, err := Tell(t.Context(), m, 1, 1, Telling{Log: true})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -261,7 +261,7 @@ func TestAUsedRunnerAndAStoryGiveTheSameResultAsAFreshRunner(t *testing.T) {
 	var used Runner
 	forRandomScenarios(t, 100, "1d", true, func(t *testing.T, m *Model) {
 		result, err := used.Run(t.Context(), m, 1, 5)
-		story, storyErr := Tell(t.Context(), m, 1, 5, true)
+		story, storyErr := Tell(t.Context(), m, 1, 5, Telling{Log: true})
 		if err != nil || storyErr != nil {
 			t.Fatal(err, storyErr)
 		}

@@ -34,7 +34,7 @@ type oracle struct {
 }
 
 // serviceSums are over seconds.
-type serviceSums struct{ demand, served, deepest, overloaded, stretch, longest, resilient float64 }
+type serviceSums struct{ demand, served, deepest, overloaded, stretch, longest, resilient, shortfalls, calm float64 }
 
 func (s *serviceSums) hold(demand float64, byZone []float64) {
 	supply := 0.0
@@ -44,14 +44,15 @@ func (s *serviceSums) hold(demand float64, byZone []float64) {
 	s.demand, s.served = s.demand+demand, s.served+min(demand, supply)
 	s.resilient += float64(oneIf(!engine.Above.Holds(demand, supply-slices.Max(byZone))))
 	if engine.Above.Holds(demand, supply) {
+		s.shortfalls, s.calm = s.shortfalls+float64(oneIf(s.overloaded == 0 || s.calm >= 3600)), 0
 		s.deepest, s.overloaded, s.stretch, s.longest = max(s.deepest, 1-supply/demand), s.overloaded+1, s.stretch+1, max(s.longest, s.stretch+1)
 	} else {
-		s.stretch = 0
+		s.stretch, s.calm = 0, s.calm+1
 	}
 }
 
 func (s *serviceSums) values(run engine.Seconds) meter.DemandValues {
-	return meter.DemandValues{s.served / s.demand, 1 - s.deepest, s.overloaded / 3600, s.longest / 3600, s.resilient / float64(run)}
+	return meter.DemandValues{s.served / s.demand, 1 - s.deepest, s.overloaded / 3600, s.longest / 3600, s.resilient / float64(run), s.shortfalls}
 }
 
 // A moment is how things stand until the clock next moves.
@@ -211,7 +212,7 @@ func (o *oracle) metrics(log []Entry) map[metric.ID]float64 {
 		}
 	}
 	for _, s := range o.services {
-		for k, worst := range []func(a, b float64) float64{math.Min, math.Min, math.Max, math.Max, math.Min} {
+		for k, worst := range []func(a, b float64) float64{math.Min, math.Min, math.Max, math.Max, math.Min, math.Max} {
 			values[metric.OfDemand[k]] = worst(values[metric.OfDemand[k]], s.values(o.model.Duration)[k])
 		}
 	}

@@ -287,7 +287,7 @@ repairs = true
 repair_action = "restart"
 [[event]]
 at = "1s"
-fail = 1`), 1, 1, true)
+fail = 1`), 1, 1, Telling{Log: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,8 +51,9 @@ type Runner struct {
 	agenda  control.Agenda
 
 	result Result
-	// timeline, like shared.Log, is nil unless the run is being told.
+	// These, like shared.Log, are nil unless the run is being told.
 	timeline *Timeline
+	peaks    []int
 }
 
 // Run plays one run of m. The Result is valid until the next call. The only
@@ -167,9 +168,9 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.region.Reset(&m.region, &r.clock, &r.board, &r.draws)
 	r.meter.Reset(&r.clock, &r.board, &r.region, len(m.sets), r.SkewPeriods)
 	r.demands = reuse.Emptied(r.demands)
-	for i, demand := range m.demands {
+	for _, demand := range m.demands {
 		r.demands = append(r.demands, r.draws.Cursor(demand))
-		r.meter.Serve(demand, &r.draws, r.timeline.Service(i))
+		r.meter.Serve(demand, &r.draws, r.timeline)
 	}
 	r.sampler.Reset(m.windows, r.demands, &r.board, len(m.sets))
 	shared := &r.shared

@@ -1,11 +1,11 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/region"
 	"github.com/zonesim/zonesim/sim/internal/signal"
@@ -19,6 +19,8 @@ type Story struct {
 	// Log holds every decision in order of time, if it was asked for.
 	Log      []Entry
 	Timeline Timeline
+	// Peaks holds the highest count of each set.
+	Peaks []int
 }
 
 // The parts of a Story, which internal/story describes.
@@ -30,6 +32,8 @@ type (
 	ServiceTimeline  = story.ServiceTimeline
 	ObservedTimeline = story.ObservedTimeline
 	Series           = story.Series
+	Shortfall        = story.Shortfall
+	Trouble          = story.Trouble
 	Span             = story.Span
 	Entry            = story.Entry
 	ExistingFleet    = story.ExistingFleet
@@ -53,31 +57,41 @@ const (
 	MaxLog = story.MaxLog
 )
 
-// Tell plays one run of m and returns its timeline, and with log its decisions.
-func Tell(ctx context.Context, m *Model, seed int64, run int, log bool) (*Story, error) {
-	told := &Story{Variant: m.Variant}
+// A Telling says what to keep of a run, besides its timeline.
+type Telling struct {
+	Log bool
+	// Zoom, if set, is the only part of the run that the timeline covers, in more detail.
+	Zoom Span
+}
+
+// Tell plays one run of m in full.
+func Tell(ctx context.Context, m *Model, seed int64, run int, keep Telling) (*Story, error) {
+	told := &Story{Variant: m.Variant, Timeline: Timeline{Window: cmp.Or(keep.Zoom, Span{0, m.Duration})}}
 	for _, zone := range m.Zones {
 		told.Timeline.Zones = append(told.Timeline.Zones, ZoneTimeline{Name: zone.Name})
 	}
 	for _, service := range m.Services {
 		told.Timeline.Services = append(told.Timeline.Services, ServiceTimeline{Name: service.Name})
+		if keep.Zoom != (Span{}) {
+			told.Timeline.Services[len(told.Timeline.Services)-1].ByZone = make([]Series, len(m.Zones))
+		}
 	}
 	for _, set := range m.Sets {
 		if set.Observed != nil {
 			told.Timeline.Observed = append(told.Timeline.Observed, ObservedTimeline{Name: set.Name})
 		}
 	}
-	r := &Runner{timeline: &told.Timeline}
-	if log {
+	r := &Runner{timeline: &told.Timeline, peaks: make([]int, len(m.Sets))}
+	if keep.Log {
 		r.shared.Log = story.NewLog(&r.clock)
 	}
 	result, err := r.Run(ctx, m, seed, run)
 	if err != nil {
 		return nil, err
 	}
-	told.Result = *result
+	told.Result, told.Peaks = *result, r.peaks
 	r.recordSignals()
-	if log {
+	if keep.Log {
 		told.Log = r.shared.Log.Entries()
 	}
 	return told, nil
@@ -85,16 +99,23 @@ func Tell(ctx context.Context, m *Model, seed int64, run int, log bool) (*Story,
 
 // recordTimeline enters the state that is about to last.
 func (r *Runner) recordTimeline() {
-	now, duration := r.clock.Now(), r.clock.Duration
+	now, window := r.clock.Now(), r.timeline.Window
 	for zone := range r.timeline.Zones {
-		r.timeline.Zones[zone].Instances.Add(now, float64(r.region.Billed(zone)), duration)
+		window.Add(&r.timeline.Zones[zone].Instances, now, float64(r.region.Billed(zone)))
 	}
 	for i := range r.timeline.Services {
 		supply, _ := r.region.Supply(i)
-		r.timeline.Services[i].Serves.Add(now, supply, duration)
+		line := &r.timeline.Services[i]
+		window.Add(&line.Serves, now, supply)
+		for zone := range line.ByZone {
+			window.Add(&line.ByZone[zone], now, max(0, r.region.SupplyByZone(i)[zone]))
+		}
+	}
+	for i := range r.sets {
+		r.peaks[i] = max(r.peaks[i], r.sets[i].Count())
 	}
 	for set, line := range r.observedSets {
-		line.Simulated.Add(now, float64(r.sets[set].Count()), duration)
+		window.Add(&line.Simulated, now, float64(r.sets[set].Count()))
 	}
 }
 
@@ -148,14 +169,14 @@ func (r *Runner) sum(curves []*signal.Curve, round func(float64) float64) (sum S
 	for _, c := range curves {
 		cursors = append(cursors, r.draws.Cursor(c))
 	}
-	for now := engine.Seconds(0); now < r.model.Duration; {
+	for now := r.timeline.Window[0]; now < r.timeline.Window[1]; {
 		total, next := 0.0, r.model.Duration
 		for i := range cursors {
 			c := &cursors[i]
 			c.Seek(now)
 			total, next = total+round(c.Value()), min(next, c.Until())
 		}
-		sum.Add(now, total, r.model.Duration)
+		r.timeline.Window.Add(&sum, now, total)
 		now = next
 	}
 	return sum

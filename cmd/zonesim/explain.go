@@ -60,7 +60,7 @@ func loadOne(load *scenarioFlags, names []string) (*scenarios.Scenario, error) {
 		return nil, usageError("explain shows one variant at a time")
 	}
 	all, err := load.load(names)
-	if err != nil && len(wanted) == 1 && slices.Contains(scenarios.Policies, wanted[0]) {
+	if err != nil && len(wanted) == 1 && slices.Contains(scenarios.Designs, wanted[0]) {
 		load.options.Compare = true
 		if compared, failed := load.load(names); failed == nil {
 			all, err = compared, nil

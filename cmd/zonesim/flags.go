@@ -88,6 +88,23 @@ func (p *positive) Set(text string) (err error) {
 	return nil
 }
 
+// A share is a flag that takes "0.5%" or 0.005.
+type share struct{ v *float64 }
+
+func (s *share) String() string { return fmt.Sprintf("%g%%", 100**s.v) }
+func (s *share) Type() string   { return "SHARE" }
+
+func (s *share) Set(text string) (err error) {
+	digits, isPercent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	if isPercent {
+		digits += "e-2"
+	}
+	if *s.v, err = strconv.ParseFloat(digits, 64); err != nil || !(*s.v >= 0 && *s.v <= 1e6) || !isPercent && *s.v >= 1 {
+		return errors.New("write a share, such as 2% or 0.02")
+	}
+	return nil
+}
+
 func completeScenario(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if strings.HasPrefix(typed, "ex") {
 		return exampleCompletions(scenarios.ExamplePrefix), cobra.ShellCompDirectiveDefault

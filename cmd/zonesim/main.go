@@ -99,7 +99,8 @@ across zones that run short or fail, thousands of times over.
 
 Exit status: 0 done; 1 an expectation did not pass; 2 bad input or usage; 3 any other
 failure; 130 interrupted.`,
-		Example: `  zonesim compare --out out             strict against best-effort, with charts
+		Example: `  zonesim stress *.json --out review    what breaks your scale set, and what to choose
+  zonesim compare --out out             strict against best-effort, with charts
   zonesim examples shortage > my.toml   a scenario to start from
   zonesim run my.toml`,
 		Version:       study.Version(),
@@ -107,7 +108,7 @@ failure; 130 interrupted.`,
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(compareCommand(), runCommand(), explainCommand(), checkCommand(), examplesCommand(),
+	root.AddCommand(stressCommand(), compareCommand(), runCommand(), searchCommand(), explainCommand(), checkCommand(), examplesCommand(),
 		importCommand(), reportCommand(), mergeCommand(), schemaCommand())
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()

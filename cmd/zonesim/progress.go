@@ -29,13 +29,18 @@ func showProgress(c *cobra.Command, options *study.Options, parts int, all []*sc
 			c.PrintErrln(report.Announcement(s, runs))
 		}
 	}
+	return progressBar(options, total/parts+len(all)), nil
+}
+
+// progressBar shows one on a terminal, for so many runs or with -1 for an unknown number.
+func progressBar(options *study.Options, runs int) (done func()) {
 	if !isTerminal(os.Stderr) {
-		return func() {}, nil
+		return func() {}
 	}
-	bar := progressbar.NewOptions(total/parts+len(all),
+	bar := progressbar.NewOptions(runs, progressbar.OptionShowCount(),
 		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Simulating"),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	// A bar that cannot be drawn is no reason to stop.
 	options.Progress = func(runs int) { _ = bar.Add(runs) }
-	return func() { _ = bar.Finish() }, nil
+	return func() { _ = bar.Finish() }
 }

@@ -11,20 +11,26 @@ import (
 	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
+// AssumptionOf returns a switch as it stands in some variants, before it is checked.
+func AssumptionOf(s scenarios.Switch, variants []*scenarios.Variant) Assumption {
+	a := Assumption{Key: s.Key, Value: s.Value(variants[0].Assume), Meaning: s.Doc, Status: Unchecked}
+	switch {
+	case !slices.ContainsFunc(variants, s.Reaches):
+		a.Status = Unreachable
+	case slices.ContainsFunc(variants, func(v *scenarios.Variant) bool { return s.Value(v.Assume) != a.Value }):
+		a.Status = Varied
+	}
+	return a
+}
+
 // planAssumptions finds out which switches matter, and adds the cases that check them.
 func (p *plan) planAssumptions() {
 	p.flipped = make([][]int, len(scenarios.Switches))
 	for i, s := range scenarios.Switches {
-		first := p.Variants[0].Assume
-		a := Assumption{Key: s.Key, Value: s.Value(first), Meaning: s.Doc, Status: Unchecked}
-		switch {
-		case !slices.ContainsFunc(p.Variants, s.Reaches):
-			a.Status = Unreachable
-		case slices.ContainsFunc(p.Variants, func(v *scenarios.Variant) bool { return s.Value(v.Assume) != a.Value }):
-			a.Status = Varied
-		case p.options.CheckAssumptions || p.options.QuickCheck:
-			s.Flip(&first)
-			a.FlippedTo, p.flipped[i] = s.Value(first), p.addFlipped(s)
+		a := AssumptionOf(s, p.Variants)
+		if flipped := p.Variants[0].Assume; a.Status == Unchecked && (p.options.CheckAssumptions || p.options.QuickCheck) {
+			s.Flip(&flipped)
+			a.FlippedTo, p.flipped[i] = s.Value(flipped), p.addFlipped(s)
 		}
 		p.assumptions = append(p.assumptions, a)
 	}
@@ -114,7 +120,7 @@ func (a *Assumption) contrast(s, flipped *Scenario) {
 			from, had := v.Metric(id)
 			to, has := flipped.Variants[i].Metric(id)
 			if had && has && !engine.Equal(from.Mean, to.Mean) && (a.Effect == nil || math.Abs(to.Mean-from.Mean) > math.Abs(a.Effect.To-a.Effect.From)) {
-				a.Effect = &Effect{v.Name, id.String(), from.Mean, to.Mean}
+				a.Effect = &Effect{Variant: v.Name, Metric: id.String(), From: from.Mean, To: to.Mean}
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 	s := &Scenario{
 		Name: p.Name, Description: p.Description, Seed: p.Seed, Runs: p.Runs, Duration: p.Variants[0].Duration,
 		Compare: p.Options.Compare, Changes: p.Changes, Sweep: p.Sweep, Variants: slices.Clip(cases[:len(p.Variants)]), Warnings: p.Warnings.Briefs(),
-		Caveats: p.Caveats, Source: sourceOf(p.Scenario),
+		Start: dateOf(p.Variants[0], 0), Caveats: p.Caveats, Source: SourceOf(p.Scenario),
 	}
 	s.Source.CheckAssumptions, s.Source.QuickCheck = p.options.CheckAssumptions, p.options.QuickCheck
 	if err := checkMeasured(p, s.Variants); err != nil {
@@ -36,16 +36,20 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 		return nil, err
 	}
 	p.decide(s, cases)
+	if err := addIncident(ctx, p, s); err != nil {
+		return nil, err
+	}
 	if s.Assumptions, err = p.checkAssumptions(ctx, s, cases, samples); err != nil {
 		return nil, err
 	}
 	for _, v := range s.Variants {
-		v.dropRuns(p.options.KeepRuns)
+		v.KeepRuns(p.options.KeepRuns)
 	}
 	return s, nil
 }
 
-func sourceOf(s *scenarios.Scenario) *Source {
+// SourceOf returns what it takes to load s again.
+func SourceOf(s *scenarios.Scenario) *Source {
 	source := &Source{Path: s.Source.Path, Text: string(s.Source.Text), Exports: s.Source.Exports, Presets: s.Presets, Options: s.Options}
 	source.Options.Runs, source.Options.Seed = s.Runs, &s.Seed
 	for _, name := range slices.Sorted(maps.Keys(s.Source.Files)) {
@@ -58,7 +62,7 @@ func sourceOf(s *scenarios.Scenario) *Source {
 func (p *plan) summarizeAll(ctx context.Context, samples []*trials.Sample) ([]*Variant, error) {
 	cases := make([]*Variant, len(samples))
 	if err := each(ctx, p.player.Jobs, len(samples), func(c int) error {
-		cases[c] = summarize(p.cases[c], samples[c])
+		cases[c] = summarize(p.cases[c], samples[c], p.options.Confidence)
 		return nil
 	}); err != nil {
 		return nil, err

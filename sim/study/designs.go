@@ -90,14 +90,3 @@ func (x *contender) pairs(other *contender) func(yield func(own, others *Variant
 		}
 	}
 }
-
-// complexity orders policies: best-effort, then strict, then either with the balancer.
-func (x *contender) complexity() (rank int) {
-	if x.costliest.Strict {
-		rank++
-	}
-	if x.costliest.Rebalance {
-		rank += 2
-	}
-	return rank
-}

@@ -48,7 +48,7 @@ func newPlans(all []*scenarios.Scenario, options Options) (plans []*plan, err er
 
 func newPlan(s *scenarios.Scenario, options Options) *plan {
 	options.QuickCheck = options.QuickCheck && !options.CheckAssumptions && s.Sweep == nil
-	p := &plan{Scenario: s, options: options, player: options.player(s), cases: slices.Clone(s.Variants), checkRuns: s.Runs}
+	p := &plan{Scenario: s, options: options, player: options.Player(s), cases: slices.Clone(s.Variants), checkRuns: s.Runs}
 	p.planAssumptions()
 	return p
 }

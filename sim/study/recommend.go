@@ -84,7 +84,7 @@ func (c *contest) winner() *contender {
 		return nil
 	}
 	return slices.MinFunc(c.cheapest(field), func(a, b *contender) int {
-		if order := a.complexity() - b.complexity(); order != 0 || !gated && a.Base != b.Base {
+		if order := a.costliest.Complexity() - b.costliest.Complexity(); order != 0 || !gated && a.Base != b.Base {
 			return cmp.Or(order, a.first-b.first)
 		}
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), a.first-b.first)

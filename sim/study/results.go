@@ -24,17 +24,24 @@ type Results struct {
 
 // A Scenario is the result of one scenario.
 type Scenario struct {
-	Name        string           `json:"name"`
-	Description string           `json:"description,omitempty"`
-	Seed        int64            `json:"seed"`
-	Runs        int              `json:"runs"`
-	Duration    engine.Seconds   `json:"duration_seconds"`
+	Name        string         `json:"name"`
+	Description string         `json:"description,omitempty"`
+	Seed        int64          `json:"seed"`
+	Runs        int            `json:"runs"`
+	Duration    engine.Seconds `json:"duration_seconds"`
+	// Start is the date of time 0.
+	Start       string           `json:"start,omitempty"`
 	Compare     bool             `json:"compare,omitempty"`
 	Changes     []string         `json:"changes,omitempty"`
 	Sweep       []scenarios.Axis `json:"sweep,omitempty"`
 	Variants    []*Variant       `json:"variants"`
 	Comparisons []Comparison     `json:"comparisons"`
 	Decision
+	// Incident is filled with Options.Timelines.
+	Incident *Incident `json:"incident,omitempty"`
+	// Search and Stress are set by the commands of those names.
+	Search *Search `json:"search,omitempty"`
+	*Stress
 	// Warnings lists what is legal in the scenario, but surely unmeant.
 	Warnings []string `json:"warnings"`
 	// Caveats lists the settings that import dropped, approximated or assumed.
@@ -64,10 +71,19 @@ type Variant struct {
 	Sweep       map[string]any `json:"sweep"`
 	// Exact is set if nothing in the variant is random.
 	Exact bool `json:"exact"`
+	// Today is set on the one of compare's designs that changes nothing.
+	Today bool `json:"today,omitempty"`
+	// Confidence is that of the intervals, if it is not 0.95.
+	Confidence float64 `json:"confidence,omitempty"`
 	// Metrics holds, by name, those that had something to measure.
 	Metrics map[string]Summary `json:"metrics"`
 	// Services holds, by name, each one that had any demand.
 	Services map[string]*Service `json:"services,omitempty"`
+	// Harm is nil without demand.
+	Harm *Harm `json:"harm,omitempty"`
+	// Build says what the design consists of, and Overrides how the scenario writes that.
+	Build     scenarios.Build `json:"build,omitzero"`
+	Overrides string          `json:"overrides,omitempty"`
 	// FailedByReason (instances), BalancerWait (hours) and Final (instances by
 	// set and zone) are means over runs.
 	FailedByReason map[string]float64            `json:"failed_by_reason"`
@@ -223,6 +239,8 @@ type VerdictChange struct {
 
 // An Effect is how a mean moves when an assumption is flipped.
 type Effect struct {
+	// Drill, if set, is the one in which it moves.
+	Drill   string  `json:"drill,omitempty"`
 	Variant string  `json:"variant"`
 	Metric  string  `json:"metric"`
 	From    float64 `json:"from"`
@@ -281,7 +299,12 @@ func (s *Scenario) PriceMetric() metric.ID {
 // Passed reports whether every scenario that is a gate passed. A comparison of
 // policies is not one.
 func (r *Results) Passed() bool {
-	return !slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool { return !s.Compare && !s.Passed() })
+	return !slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool {
+		if s.Search != nil {
+			return !s.Search.Found()
+		}
+		return !s.Compare && !s.Passed()
+	})
 }
 
 // Exact reports whether nothing is random in any variant.
@@ -299,6 +322,21 @@ func (s *Scenario) Bases() (names []string) {
 	return names
 }
 
+// AllVariants yields those of s, and then those of each drill, with its name.
+func (s *Scenario) AllVariants(yield func(drill string, v *Variant) bool) {
+	drills := []*Drill{{Variants: s.Variants}}
+	if s.Stress != nil {
+		drills = append(drills, s.Drills...)
+	}
+	for _, d := range drills {
+		for _, v := range d.Variants {
+			if !yield(d.Name, v) {
+				return
+			}
+		}
+	}
+}
+
 // ServiceNames returns those that any variant has, in order.
 func (s *Scenario) ServiceNames() []string {
 	names := map[string]*Service{}
@@ -311,4 +349,15 @@ func (s *Scenario) ServiceNames() []string {
 // Coordinates returns, for each axis of the sweep, the position of v's value on it.
 func (s *Scenario) Coordinates(v *Variant) []int {
 	return scenarios.Coordinates(s.Sweep, v.Combination)
+}
+
+// Complexity orders policies: best-effort, then strict, then either with the balancer.
+func (v *Variant) Complexity() (rank int) {
+	if v.Strict {
+		rank++
+	}
+	if v.Rebalance {
+		rank += 2
+	}
+	return rank
 }

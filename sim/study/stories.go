@@ -3,8 +3,10 @@ package study
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
+	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
@@ -26,6 +28,9 @@ func skewPeriods(p *plan, c int) int {
 		return 0
 	}
 	v := p.Variants[c]
+	if v.Duration > 2*engine.Week {
+		return min(bandPeriods/2, int(v.Duration/engine.Day)) // so that no day's swing shows
+	}
 	return min(bandPeriods, int((v.Duration+v.Tick-1)/v.Tick))
 }
 
@@ -51,15 +56,16 @@ func timelines(ctx context.Context, v *scenarios.Variant, seed int64, s *trials.
 	at := s.Totals.SkewPercentiles
 	t := &Timelines{TypicalRun: typicalRun(s) + 1, Skew: Band{at(5), at(50), at(95)}}
 	model := new(sim.Compiler).Compile(v)
-	typical, err := sim.Tell(ctx, model, seed, t.TypicalRun, false)
+	typical, err := sim.Tell(ctx, model, seed, t.TypicalRun, sim.Telling{})
 	if err != nil {
 		return nil, err
 	}
-	worst, err := sim.Tell(ctx, model, seed, worstRun(s)+1, false)
+	worst, err := sim.Tell(ctx, model, seed, worstRun(s)+1, sim.Telling{})
 	if err != nil {
 		return nil, err
 	}
 	t.Typical, t.Worst = typical.Timeline, worst.Timeline
+	t.Typical.Troubles, t.Worst.Troubles = nil, nil
 	return t, nil
 }
 
@@ -81,14 +87,22 @@ func worstRun(s *trials.Sample) (worst int) {
 	return worst
 }
 
-// typicalRun returns the run in the middle of that order, by weight.
+// typicalRun returns the run that is nearest the middle in whichever of the headline metrics it is furthest from it.
 func typicalRun(s *trials.Sample) int {
-	runs, sample, total := make([]int, s.To-s.From), stats.Sample{Weights: s.Weights}, 0.0
-	for run := range runs {
-		runs[run], total = run, total+sample.Weight(run)
+	distances := make([]float64, s.To-s.From)
+	for _, id := range append([]metric.ID{metric.DemandServedMin, metric.SkewMean, metric.InstanceHours}, headline...) {
+		sample := &stats.Sample{Values: s.Columns[id], Weights: s.Weights}
+		if _, measured := sample.Mean(); !measured {
+			continue
+		}
+		shares := sample.Distribution().SharesAround()
+		for run, value := range sample.Values {
+			if below, above := shares(value); !math.IsNaN(value) {
+				distances[run] = max(distances[run], below-0.5, above-0.5)
+			}
+		}
 	}
-	slices.SortFunc(runs, func(a, b int) int { return worstFirst(&s.Columns, a, b) })
-	return runs[stats.Rank(50, len(runs), total, func(i int) float64 { return sample.Weight(runs[i]) })]
+	return slices.Index(distances, slices.Min(distances))
 }
 
 // WorstRun asks Explain for the worst of a scenario's runs.
@@ -108,14 +122,14 @@ type Explanation struct {
 func Explain(ctx context.Context, options Options, s *scenarios.Scenario, run int) (*Explanation, error) {
 	v := s.Variants[0]
 	if run == WorstRun {
-		player := options.player(s)
+		player := options.Player(s)
 		samples, err := player.Play(ctx, []trials.Request{{Variant: v, To: s.Runs}})
 		if err != nil {
 			return nil, err
 		}
 		run = worstRun(samples[0]) + 1
 	}
-	story, err := sim.Tell(ctx, new(sim.Compiler).Compile(v), s.Seed, run, true)
+	story, err := sim.Tell(ctx, new(sim.Compiler).Compile(v), s.Seed, run, sim.Telling{Log: true})
 	if err != nil {
 		return nil, err
 	}

@@ -21,11 +21,14 @@ type Options struct {
 	QuickCheck bool
 	// KeepRuns fills Variant.Values, and Timelines fills Variant.Timelines.
 	KeepRuns, Timelines bool
+	// Confidence, if set, is that of the intervals, in place of 0.95.
+	Confidence float64
 	// Progress, if set, is told of runs as they finish, from any goroutine.
 	Progress func(runs int)
 }
 
-func (o *Options) player(s *scenarios.Scenario) trials.Player {
+// Player returns one for the runs of s.
+func (o *Options) Player(s *scenarios.Scenario) trials.Player {
 	cores := runtime.GOMAXPROCS(0)
 	jobs := min(o.Jobs, 4*cores) // more would only take memory
 	if jobs < 1 {
@@ -45,21 +48,37 @@ func Run(ctx context.Context, options Options, all ...*scenarios.Scenario) (*Res
 	return conclude(ctx, plans, func(i int) ([]*trials.Sample, error) { return plans[i].play(ctx, wholeStudy) })
 }
 
-// conclude turns the samples of each plan into Results, one plan at a time.
-func conclude(ctx context.Context, plans []*plan, samplesOf func(plan int) ([]*trials.Sample, error)) (*Results, error) {
+// RunOne is Run for a single scenario.
+func RunOne(ctx context.Context, options Options, s *scenarios.Scenario) (*Scenario, error) {
+	results, err := Run(ctx, options, s)
+	if err != nil {
+		return nil, err
+	}
+	return results.Scenarios[0], nil
+}
+
+// Each returns the Results of studying some scenarios, or their plans, one at a time.
+func Each[S any](all []S, study func(S) (*Scenario, error)) (*Results, error) {
 	results := &Results{Format: Format, Version: Version()}
-	for i, p := range plans {
-		samples, err := samplesOf(i)
-		if err != nil {
-			return nil, err
-		}
-		result, err := p.conclude(ctx, samples)
+	for _, s := range all {
+		result, err := study(s)
 		if err != nil {
 			return nil, err
 		}
 		results.Scenarios = append(results.Scenarios, result)
 	}
 	return results, nil
+}
+
+// conclude turns the samples of each plan into Results.
+func conclude(ctx context.Context, plans []*plan, samplesOf func(plan int) ([]*trials.Sample, error)) (*Results, error) {
+	return Each(plans, func(p *plan) (*Scenario, error) {
+		samples, err := samplesOf(slices.Index(plans, p))
+		if err != nil {
+			return nil, err
+		}
+		return p.conclude(ctx, samples)
+	})
 }
 
 // Size returns the number of runs that Run would play.

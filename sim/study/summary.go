@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"maps"
 
 	"github.com/zonesim/zonesim/engine"
@@ -12,10 +13,8 @@ import (
 
 // sample returns one metric of v, run by run.
 func (v *Variant) sample(id metric.ID) *stats.Sample {
-	s := &stats.Sample{Values: v.Values[id], Weights: v.Weights}
-	if id.PerRequest() {
-		s.Sizes = v.Values[metric.Requested]
-	}
+	s := v.Values.Of(id, v.Weights)
+	s.Confidence = stats.Confidence(v.Confidence)
 	return s
 }
 
@@ -27,10 +26,21 @@ func most(id metric.ID) Bound {
 	return stats.Unknown
 }
 
+// Summarize gives a variant all the runs of s, and returns what they show.
+func Summarize(ctx context.Context, options Options, s *scenarios.Scenario, g *trials.Growing) (*Variant, error) {
+	player := options.Player(s)
+	if _, err := player.Grow(ctx, s.Runs, g); err != nil {
+		return nil, err
+	}
+	v := summarize(g.Variant, g.Sample, options.Confidence)
+	v.average(g.Variant, &g.Totals)
+	return v, dateHarm(ctx, s.Seed, g.Variant, v)
+}
+
 // summarize returns what the runs of a sample say of each metric and each expectation.
-func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
+func summarize(v *scenarios.Variant, s *trials.Sample, confidence float64) *Variant {
 	result := &Variant{
-		Name: v.Name, Base: v.Base, Combination: v.Combination, Sweep: v.Swept, Exact: !v.Random(),
+		Name: v.Name, Base: v.Base, Combination: v.Combination, Sweep: v.Swept, Exact: !v.Random(), Confidence: confidence, Today: v.IsToday,
 		Metrics: map[string]Summary{}, Expectations: make([]Expectation, len(v.Expect)),
 		Strict:       v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Strict }),
 		Rebalance:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Rebalance }),
@@ -40,8 +50,9 @@ func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
 	}
 	result.Placeholder, result.Services = v.HasPlaceholder(), map[string]*Service{}
 	result.measureAll(v, "", result.Expectations)
+	result.Harm, result.Build, result.Overrides = harmOf(result), scenarios.BuildOf(v), v.Overrides
 	for i, service := range v.Services {
-		own := &Service{Metrics: map[string]Summary{}, Values: demandColumns(s, i)}
+		own := &Service{Metrics: map[string]Summary{}, Values: s.OfService(i)}
 		result.Services[service.Name] = own
 		result.within(service.Name).measureAll(v, service.Name, result.Expectations)
 	}
@@ -53,24 +64,13 @@ func summarize(v *scenarios.Variant, s *trials.Sample) *Variant {
 	return result
 }
 
-// demandColumns returns those of one service. The only one has the run's.
-func demandColumns(s *trials.Sample, service int) (own Columns) {
-	if len(s.Services) > 0 {
-		return s.Services[service]
-	}
-	for _, id := range metric.OfDemand {
-		own[id] = s.Columns[id]
-	}
-	return own
-}
-
 // within returns v as one of its services sees it, or with none named, v itself.
 func (v *Variant) within(service string) *Variant {
 	own := v.Services[service]
 	if own == nil {
 		return v
 	}
-	return &Variant{Name: v.Name, Exact: v.Exact, Weights: v.Weights, Metrics: own.Metrics, Values: own.Values}
+	return &Variant{Name: v.Name, Exact: v.Exact, Confidence: v.Confidence, Weights: v.Weights, Metrics: own.Metrics, Values: own.Values}
 }
 
 // measureAll fills in the summary of each metric, and judges those of the expectations that are on a service, or on none.
@@ -86,8 +86,8 @@ func (v *Variant) measureAll(of *scenarios.Variant, service string, judged []Exp
 	}
 }
 
-// dropRuns forgets the values of the runs that are not to be kept, and the services that had no demand.
-func (v *Variant) dropRuns(keep bool) {
+// KeepRuns forgets the values of the runs unless they are to be kept, and the services that had no demand.
+func (v *Variant) KeepRuns(keep bool) {
 	if !keep {
 		v.Values, v.Weights = Columns{}, nil
 	}

@@ -9,6 +9,9 @@ func (r *Results) Upgrade() {
 	r.Format = Format
 	for _, s := range r.Scenarios {
 		s.Warnings = []string{"these results were saved by a zonesim that gave too narrow intervals for rare losses, and passed bounds despite late failures and missing prices; run the study again before you rest a decision on them"}
+		for _, v := range s.Variants {
+			v.Harm = harmOf(v)
+		}
 		s.Decision = newContest(s, s.Variants, nil, func(variant int) string {
 			if s.Compare {
 				return "" // only compare is known to have changed nothing but the placement

@@ -35,7 +35,7 @@ var autoscaleKind = form.TableOf("autoscale", finishAutoscale,
 )
 
 func finishAutoscale(r *form.Reader, n *tree.Node, a *autoscaleDraft) {
-	refuse(r, n, a.base.Refusals())
+	checkBounds(r, n, &a.base)
 	a.resolved = []engine.Profile{a.base}
 	for _, p := range a.others {
 		if p.sameRules {
@@ -43,6 +43,14 @@ func finishAutoscale(r *form.Reader, n *tree.Node, a *autoscaleDraft) {
 		}
 		a.resolved = append(a.resolved, p.Profile)
 	}
+}
+
+// checkBounds first lets a min that an override has raised take the default with it.
+func checkBounds(r *form.Reader, n *tree.Node, p *engine.Profile) {
+	if fallback := n.Get("default"); fallback != nil && !fallback.At.IsBeside(n.Get("min").At) {
+		p.Default = max(p.Default, p.Min)
+	}
+	refuse(r, n, p.Refusals())
 }
 
 type profileDraft struct {
@@ -77,7 +85,7 @@ var profileKind = form.TableOf("a profile", finishProfile,
 )
 
 func finishProfile(r *form.Reader, n *tree.Node, p *profileDraft) {
-	refuse(r, n, p.Refusals())
+	checkBounds(r, n, &p.Profile)
 	if p.Location == nil {
 		p.Location = docOf(r).location
 	}
@@ -113,6 +121,8 @@ var profileRules = form.Kind[[]engine.Rule]{
 var ruleKind = form.TableOf("a rule", finishRule,
 	form.Field("condition", condition, form.Required(`condition = "cpu > 75 avg 10m"`), "`METRIC OP NUMBER AGG WINDOW`. METRIC is `cpu`, `demand` or `demand_per_instance`; OP is `>`, `>=`, `<` or `<=`; AGG is `avg`, `min`, `max` or `last`.",
 		func(rule *engine.Rule, v engine.Rule) { *rule = v }),
+	form.Field("threshold", threshold, nil, "Replaces the NUMBER of the condition, for overrides.",
+		func(rule *engine.Rule, v float64) { rule.Threshold = v }),
 	form.Field("scale", scaleAction, form.Required(`scale = "out 1"`), "`out N`, `out N%`, `in N`, `in N%` or `to N`.",
 		func(rule *engine.Rule, v engine.Rule) {
 			rule.Step, rule.Amount = v.Step, v.Amount
@@ -160,6 +170,10 @@ var condition = form.Leaf("text", form.Object{"type": "string"}, func(r *form.Re
 	rule.Aggregate = engine.Aggregate(aggregate.Read(r, n.With(parts[4])))
 	rule.Window = form.PositiveTime.Read(r, n.With(parts[5]))
 	return rule
+})
+
+var threshold = form.Leaf("number", form.Object{"type": []string{"number", "string"}}, func(r *form.Reader, n *tree.Node) float64 {
+	return form.Quantity.Read(r, n.With(strings.TrimSuffix(n.Label(), "%")))
 })
 
 var aggregate = form.Word(ruleAggregates...)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/designs"
 	"github.com/zonesim/zonesim/scenarios/internal/form"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
@@ -16,8 +17,8 @@ import (
 type Document struct {
 	model.Variant
 	shared *Shared
-	// policy is the one to compare, or empty for the sets as they are written.
-	policy             string
+	// design is one of compare's, or empty for the sets as they are written.
+	design             string
 	root               *tree.Node
 	Title, Description string
 	Runs               int
@@ -32,7 +33,7 @@ type Document struct {
 }
 
 // SharedKeys are the top-level keys that no variant may change.
-var SharedKeys = []string{"include", "name", "description", "duration", "tick", "runs", "seed", "variant", "sweep"}
+var SharedKeys = []string{"include", "name", "description", "duration", "tick", "runs", "seed", "variant", "sweep", "vary"}
 
 var documentKeys = []form.Key[Document]{
 	form.Field("include", form.Raw(IncludeKind.Shape), nil, "Files to merge in order, beneath this one: scenarios, Azure's JSON, `preset:typical` or `preset:pessimistic`.",
@@ -74,6 +75,10 @@ var documentKeys = []form.Key[Document]{
 		func(*Document, *tree.Node) {}),
 	form.Field("sweep", form.Raw(sweepShape), nil, "Overrides, each with a list of values. Every combination is crossed with every variant.",
 		func(*Document, *tree.Node) {}),
+	form.Field("vary", form.Raw(varyShape), nil, "For `search`: overrides, each with `{ from = A, to = B }` or a list of values.",
+		func(*Document, *tree.Node) {}),
+	form.Field("design", form.Word(designs.Names...), nil, "Gives the sets one of the designs that `compare` sets side by side.",
+		func(d *Document, v int) { d.design = designs.Names[v] }),
 	form.Field("expect", expectKind, nil, "Bounds on metrics, which decide the exit status.",
 		func(d *Document, v []model.Expectation) { d.Expect = v }),
 }
@@ -84,14 +89,15 @@ var (
 	// IncludeKind reads the names of the files to include.
 	IncludeKind   = form.ListOf(form.Text, "list of files", `include = ["fleet.toml", "preset:typical"]`)
 	variantsShape = &form.Shape{Name: "table", Each: &form.Shape{Name: "overrides", Overrides: true}}
+	varyShape     = &form.Shape{Name: "table", Schema: form.Object{"type": "object"}, Overrides: true}
 	sweepShape    = &form.Shape{Name: "table", Schema: form.Object{"type": "object"}, Overrides: true}
 )
 
-// Read reads the tree of one variant, and checks its parts against each
-// other. Unless policy is empty, the sets get that one of Policies.
-func Read(r *form.Reader, root *tree.Node, policy string) *Document {
+// Read reads the tree of one variant, and checks its parts against each other.
+func Read(r *form.Reader, root *tree.Node) *Document {
 	d := docOf(r)
-	d.root, d.policy, d.Quota = r.WithoutHoles(root), policy, engine.Unlimited
+	written := r.WithoutHoles(root)
+	d.root, d.Quota = designs.Reshape(written, d.shared.NoteChange), engine.Unlimited
 	before := r.BadValues
 	if !form.ReadKeys(r, d.root, DocumentShape, documentKeys, d) {
 		return d
@@ -104,8 +110,8 @@ func Read(r *form.Reader, root *tree.Node, policy string) *Document {
 	if r.BadValues > before {
 		return d
 	}
-	if policy != "" {
-		applyPolicy(r)
+	if d.design != "" {
+		d.IsToday = !designs.Apply(d.design, &d.Variant, d.shared.NoteChange) && d.root == written
 	}
 	checkServices(r)
 	checkMeasurable(r)

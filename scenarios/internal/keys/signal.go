@@ -63,6 +63,8 @@ var signalKeys = []form.Key[tracedSignal]{
 		func(s *tracedSignal, v float64) { s.Noise = v }),
 	form.Field("noise_lasts", form.PositiveTime, "1h", "The time over which the noise's correlation falls to 1/e.",
 		func(s *tracedSignal, v engine.Seconds) { s.NoiseLasts = v }),
+	form.Field("at_most", form.Quantity, nil, "A cap on the value, noise included.",
+		func(s *tracedSignal, v float64) { s.AtMost = &v }),
 	form.Field("placeholder", form.Boolean, false, "Marks a demand as made up, so that no expectation passes on it. An override that gives a base replaces it whole.",
 		func(s *tracedSignal, v bool) { s.Placeholder = v }),
 }

@@ -7,13 +7,13 @@ import (
 
 // Limits that other packages build on.
 const (
-	MaxDuration = 10*units.Year + 3*engine.Day // with leap days
-	MaxSets     = 256
-	MaxFailures = 10_000
-	MaxSizes    = 1000 // in one zone
-	// MaxUpdates is for one set, and MaxUpdateOrders for the ways in which they can overtake each other.
-	MaxUpdates, MaxUpdateOrders = 5000, 1000
-	MaxInstances                = 100_000   // in one set
-	MaxVariants                 = 10_000    // after sweeping
-	MaxRuns                     = 3_000_000 // over all variants
+	MaxDuration     = 10*units.Year + 3*engine.Day // with leap days
+	MaxSets         = 256
+	MaxFailures     = 10_000
+	MaxSizes        = 1000      // in one zone
+	MaxUpdates      = 5000      // of one set
+	MaxUpdateOrders = 1000      // the ways in which they can overtake each other
+	MaxInstances    = 100_000   // in one set
+	MaxVariants     = 10_000    // after sweeping
+	MaxRuns         = 3_000_000 // over all variants
 )

@@ -134,3 +134,22 @@ func (t RandomTime) Median() engine.Seconds {
 		return t.A
 	}
 }
+
+// UsableZones returns those in which some set may have VMs.
+func (v *Variant) UsableZones() (zones engine.ZoneSet) {
+	for _, set := range v.Sets {
+		for _, c := range set.Configs {
+			zones |= c.Policy.Eligible()
+		}
+	}
+	return zones
+}
+
+// HasTimetable reports whether anything in v is tied to a time since the start, or to a date.
+func (v *Variant) HasTimetable() bool {
+	dated := func(p engine.Profile) bool { return !p.To.IsZero() }
+	return slices.ContainsFunc(v.Events, func(e Event) bool { return e.After == NoFailure && e.Every == 0 && e.At != RandomTime{} }) ||
+		slices.ContainsFunc(v.Failures, func(f Failure) bool { return f.After == NoFailure && f.At != RandomTime{} }) ||
+		slices.ContainsFunc(v.Signals(), func(s *Signal) bool { return len(s.Points) > 1 }) ||
+		v.AnyConfig(func(c *Config) bool { return slices.ContainsFunc(c.Autoscale, dated) })
+}

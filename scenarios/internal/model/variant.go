@@ -15,6 +15,10 @@ type Variant struct {
 	// Combination numbers the sweep combination, and Swept holds its values.
 	Combination int
 	Swept       map[string]any
+	// Overrides is the variant's table, on one line.
+	Overrides string
+	// IsToday is set if the variant has one of compare's designs, and that changes nothing.
+	IsToday bool
 
 	Duration, Tick engine.Seconds
 	Start          time.Time // in the scenario's time zone
@@ -72,6 +76,8 @@ type Signal struct {
 	DailySwing, Weekend, Noise float64
 	PeakAt, NoiseLasts         engine.Seconds
 
+	// AtMost, unless nil, caps the value.
+	AtMost *float64
 	// Placeholder is set if the signal is made up.
 	Placeholder bool
 }

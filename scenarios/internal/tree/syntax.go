@@ -3,6 +3,8 @@ package tree
 import (
 	"regexp"
 	"strings"
+
+	"github.com/BurntSushi/toml"
 )
 
 const maxNesting = 32
@@ -91,4 +93,38 @@ func FlagValue(text string, at *Origin) *Node {
 		return parsed.Get("value")
 	}
 	return &Node{strings.TrimSpace(text), at}
+}
+
+// AsFlag returns text that FlagValue reads as n. Text goes without quotes where it needs none.
+func (n *Node) AsFlag() string {
+	if text, isText := n.Value.(string); isText && FlagValue(text, n.At).Value == text {
+		return text
+	}
+	return n.TOML()
+}
+
+// TOML writes n on one line.
+func (n *Node) TOML() string {
+	var parts []string
+	switch v := n.Value.(type) {
+	case *Table:
+		for _, key := range v.Keys {
+			parts = append(parts, toml.Key{key}.String()+" = "+v.Items[key].TOML())
+		}
+		return "{ " + strings.Join(parts, ", ") + " }"
+	case []*Node:
+		for _, item := range v {
+			parts = append(parts, item.TOML())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case string:
+		return Quote(v)
+	}
+	return n.Label()
+}
+
+// Quote writes text as a TOML string.
+func Quote(text string) string {
+	quoted, _ := toml.Marshal(text) // any string can be written
+	return string(quoted)
 }

@@ -50,6 +50,9 @@ func (o *Origin) Resolve(written string) string {
 	return path.Join(path.Dir(o.File), written)
 }
 
+// IsBeside reports whether two values were written in one table.
+func (o *Origin) IsBeside(other *Origin) bool { return o.parent == other.parent }
+
 // Path returns the keys and positions that lead to o.
 func (o *Origin) Path() []string {
 	var steps []string

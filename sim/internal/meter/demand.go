@@ -18,9 +18,11 @@ type DemandValues = [len(metric.OfDemand)]float64
 // A demandMeter compares a service's demand with what its ready VMs can serve.
 type demandMeter struct {
 	signal.Cursor
-	curve    *signal.Curve
-	draws    *signal.Draws
-	timeline *story.ServiceTimeline
+	curve *signal.Curve
+	draws *signal.Draws
+	// timeline is nil unless the run is being told.
+	timeline *story.Timeline
+	service  int
 
 	// The supply has held from since on, and the rest covers the time before that.
 	supply, supplyWithoutLargest float64
@@ -29,6 +31,7 @@ type demandMeter struct {
 	unserved, worst float64
 	exposed         engine.Seconds // time when losing one zone would overload
 	overloaded      stretches
+	shortfalls      int
 }
 
 // addUp integrates the demand up to now, against the VMs that have served until then.
@@ -47,7 +50,7 @@ func (d *demandMeter) addUp(c *clock.Clock) {
 	exposed -= (d.Until() - now) * engine.Seconds(branchless.OneIf(d.Value() > safe))
 	for i := first; i <= d.Point() && overloaded; i++ {
 		if from, to := max(d.since, engine.Seconds(d.Starts[i])), min(now, engine.Seconds(d.Starts[i+1])); d.Values[i] > full && from < to {
-			d.addOverload(d.Values[i], from, to, c.Duration)
+			d.addOverload(d.Values[i], from, to)
 		}
 	}
 	d.since, d.exposed = now, d.exposed+exposed
@@ -80,24 +83,33 @@ func countAbove(values []float64, safe, full float64) (aboveSafe int, anyAboveFu
 	return aboveSafe, highest > math.Float64bits(full)
 }
 
-func (d *demandMeter) addOverload(demand float64, from, to, duration engine.Seconds) {
-	d.unserved += (demand - d.supply) * float64(to-from)
+func (d *demandMeter) addOverload(demand float64, from, to engine.Seconds) {
+	unserved, isNew := (demand-d.supply)*float64(to-from), d.shortfalls == 0 || from-d.overloaded.end >= engine.Hour
+	d.unserved += unserved
 	d.worst = min(d.worst, d.supply/demand)
+	d.shortfalls += branchless.OneIf(isNew)
 	d.overloaded.add(from, to)
-	if d.timeline != nil {
-		story.AddSpan(&d.timeline.Overloads, from, to, duration)
+	if d.timeline == nil {
+		return
 	}
+	line := &d.timeline.Services[d.service]
+	d.timeline.Window.AddSpan(&line.Overloads, from, to)
+	if isNew {
+		line.Shortfalls = append(line.Shortfalls, story.Shortfall{Span: story.Span{from}})
+	}
+	s := &line.Shortfalls[len(line.Shortfalls)-1]
+	s.Span[1], s.Overloaded, s.Depth, s.Unserved = to, s.Overloaded+to-from, max(s.Depth, 1-d.supply/demand), s.Unserved+unserved
 }
 
 // read returns the metrics at the end of the run, which are NaN if there was no demand.
 func (d *demandMeter) read(c *clock.Clock) DemandValues {
 	if none := math.NaN(); !slices.ContainsFunc(d.Values, func(demand float64) bool { return demand > 0 }) {
-		return DemandValues{none, none, none, none, none}
+		return DemandValues{none, none, none, none, none, none}
 	}
 	d.addUp(c)
 	served := 1.0 // whatever the total is
 	if d.unserved > 0 {
 		served = max(0, 1-d.unserved/d.draws.Integral(d.curve))
 	}
-	return DemandValues{served, d.worst, d.overloaded.total.Hours(), d.overloaded.longest.Hours(), 1 - float64(d.exposed)/float64(c.Duration)}
+	return DemandValues{served, d.worst, d.overloaded.total.Hours(), d.overloaded.longest.Hours(), 1 - float64(d.exposed)/float64(c.Duration), float64(d.shortfalls)}
 }

@@ -75,8 +75,8 @@ func (m *Meter) Watch(index int, s Set, service int, observed signal.Cursor) {
 }
 
 // Serve gives the meter the demand of the next service. Overloads go to a timeline, unless it is nil.
-func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story.ServiceTimeline) {
-	m.services = append(m.services, demandMeter{Cursor: draws.Cursor(demand), curve: demand, draws: draws, worst: 1, timeline: timeline})
+func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story.Timeline) {
+	m.services = append(m.services, demandMeter{Cursor: draws.Cursor(demand), curve: demand, draws: draws, worst: 1, timeline: timeline, service: len(m.services)})
 }
 
 // Count adds one to a metric that counts something.

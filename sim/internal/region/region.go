@@ -156,10 +156,15 @@ func (r *Region) CostRate() float64 { return r.costRate }
 // VCPUs returns the quota in use.
 func (r *Region) VCPUs() int { return r.vcpus }
 
+// SupplyByZone returns what a service's ready VMs can carry in each, rounding aside. It must not be changed.
+func (r *Region) SupplyByZone(service int) []float64 {
+	return r.serves[(service+1)*len(r.zones):][:len(r.zones)]
+}
+
 // Supply returns the demand that a service's ready VMs can carry, with and without the zone that carries most.
 func (r *Region) Supply(service int) (all, withoutLargest float64) {
 	largest, least := 0.0, r.plan.leastServes/2
-	for _, serves := range r.serves[(service+1)*len(r.zones):][:len(r.zones)] {
+	for _, serves := range r.SupplyByZone(service) {
 		if serves < least {
 			continue // what rounding left of a sum that should be 0
 		}

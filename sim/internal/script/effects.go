@@ -5,7 +5,6 @@ import (
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
 	"github.com/zonesim/zonesim/sim/internal/scaleset"
-	"github.com/zonesim/zonesim/sim/internal/story"
 )
 
 // An occurrence is one start of a failure, in one zone.
@@ -30,7 +29,7 @@ var effects = map[scenarios.FailureKind]*effect{
 func startOutage(s *Script, o occurrence, end engine.Seconds) (lost int) {
 	s.run.Region.Close(o.zone, true)
 	if s.timeline != nil {
-		story.AddSpan(&s.timeline.Zones[o.zone].Outages, s.run.Clock.Now(), end, s.run.Clock.Duration)
+		s.timeline.AddTrouble(s.plan.failures[o.failure].Name, o.zone, true, s.run.Clock.Now(), end)
 	}
 	for i := range s.sets {
 		lost += s.sets[i].KnockOut(o.zone, s.plan.failures[o.failure].Share)
@@ -52,7 +51,7 @@ func endOutage(s *Script, o occurrence) (rebooted int) {
 func startStockout(s *Script, o occurrence, end engine.Seconds) int {
 	s.run.Region.Close(o.zone, false)
 	if s.timeline != nil {
-		story.AddSpan(&s.timeline.Zones[o.zone].Stockouts, s.run.Clock.Now(), end, s.run.Clock.Duration)
+		s.timeline.AddTrouble(s.plan.failures[o.failure].Name, o.zone, false, s.run.Clock.Now(), end)
 	}
 	return 0
 }

@@ -2,6 +2,7 @@
 package signal
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -20,13 +21,15 @@ type Curve struct {
 	noise     noise
 	redraw    engine.Seconds
 	amplitude float64
+	// ceiling caps the values of a noisy curve. Without noise it is in the base already.
+	ceiling float64
 	// spacing is the time between points if it is always the same, and else 0.
 	spacing engine.Seconds
 }
 
 // NewCurve lays s out over a run of v. Its noise comes from the stream with the given key.
 func NewCurve(s *scenarios.Signal, key random.Key, v *scenarios.Variant) *Curve {
-	c := &Curve{amplitude: s.Noise}
+	c := &Curve{amplitude: s.Noise, ceiling: *cmp.Or(s.AtMost, new(math.Inf(1)))}
 	redraw, retake := engine.Forever, engine.Forever
 	if s.Noise > 0 {
 		redraw = v.Redraw(s)
@@ -55,6 +58,9 @@ func NewCurve(s *scenarios.Signal, key random.Key, v *scenarios.Variant) *Curve 
 		}
 		c.at, c.base = append(c.at, int32(now)), append(c.base, math.Abs(level*factor)) // not even 0 may have a sign
 	}
+	if s.Noise == 0 {
+		c.cap(c.base)
+	}
 	c.at = append(c.at, int32(v.Duration))
 	c.spacing = engine.Seconds(c.at[1])
 	for i, at := range c.at {
@@ -64,6 +70,12 @@ func NewCurve(s *scenarios.Signal, key random.Key, v *scenarios.Variant) *Curve 
 		}
 	}
 	return c
+}
+
+func (c *Curve) cap(values []float64) {
+	for i := 0; i < len(values) && !math.IsInf(c.ceiling, 1); i++ {
+		values[i] = min(values[i], c.ceiling)
+	}
 }
 
 // Zero returns the curve that is 0 all through a run.

@@ -72,6 +72,7 @@ func (d *Draws) Values(c *Curve) []float64 {
 			z = values
 		}
 		disturb(values, c.base, z, c.amplitude)
+		c.cap(values)
 	}
 	return values
 }

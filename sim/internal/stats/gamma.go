@@ -27,11 +27,11 @@ func (e *errorShape) add(influence float64) {
 // run, with the given influence, and is the quantile of a gamma distribution.
 // For rare losses of one size this is Fay and Feuer's interval (1997), and for
 // data without skew it is Student's.
-func (e *errorShape) interval(estimate, oneMoreBelow, oneMoreAbove float64) Interval {
+func (e *errorShape) interval(c Confidence, estimate, oneMoreBelow, oneMoreAbove float64) Interval {
 	if e.runs < 2 {
 		return Interval{Mean: estimate, Low: Unknown, High: Unknown}
 	}
-	t := studentsT(e.runs)
+	t := studentsT(e.runs, c)
 	return Interval{Mean: estimate, Low: Bound(estimate + e.reach(oneMoreBelow, -t)), High: Bound(estimate + e.reach(oneMoreAbove, t))}
 }
 
@@ -57,12 +57,13 @@ func gammaQuantile(skew, z float64) float64 {
 
 var studentsTs sync.Map
 
-// studentsT returns the t of a 95% interval from so many runs.
-func studentsT(runs int) float64 {
-	t, ok := studentsTs.Load(runs)
+// studentsT returns the t of an interval from so many runs.
+func studentsT(runs int, c Confidence) float64 {
+	key := [2]float64{float64(runs), c.doubt()}
+	t, ok := studentsTs.Load(key)
 	if !ok {
-		t = distuv.StudentsT{Sigma: 1, Nu: float64(runs - 1)}.Quantile(0.975)
-		studentsTs.Store(runs, t)
+		t = distuv.StudentsT{Sigma: 1, Nu: float64(runs - 1)}.Quantile(1 - c.doubt()/2)
+		studentsTs.Store(key, t)
 	}
 	return t.(float64)
 }

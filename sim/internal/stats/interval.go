@@ -3,6 +3,8 @@ package stats
 import (
 	"encoding/json"
 	"math"
+
+	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
 // An Interval is an estimate with its 95% bounds.
@@ -12,6 +14,21 @@ type Interval struct {
 	High Bound   `json:"high"`
 	// RunsNeeded, if set, is about how many runs would settle what this interval leaves open.
 	RunsNeeded int `json:"runs_needed,omitempty"`
+}
+
+// A Confidence is the chance that an interval holds the truth. The zero value stands for 95%.
+type Confidence float64
+
+func (c Confidence) doubt() float64 {
+	if c == 0 {
+		return 0.05
+	}
+	return float64(1 - c)
+}
+
+// UnseenChance returns how likely something may be that none of so many runs showed.
+func (c Confidence) UnseenChance(runs int) float64 {
+	return min(1, metric.UnseenRuns*(math.Log(c.doubt())/math.Log(0.05))/float64(runs))
 }
 
 // Exactly returns the interval that holds only v.

@@ -5,14 +5,10 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
 // EnoughRuns is how many runs must show something before the runs alone say how likely it is.
 const EnoughRuns = 30
-
-// unseenChance returns how likely something may be that none of so many runs showed.
-func unseenChance(runs int) float64 { return min(1, metric.UnseenRuns/float64(runs)) }
 
 // A Sample is one quantity, run by run.
 type Sample struct {
@@ -23,6 +19,7 @@ type Sample struct {
 	// Sizes holds what each value is a rate of, and is nil if it is none. The
 	// mean of rates is total over total.
 	Sizes []float64
+	Confidence
 }
 
 // Weight returns how much a run counts.
@@ -88,6 +85,11 @@ func (m *Mean) influence(run int) float64 {
 // low as below, or as high as above. Where few runs rise above the lowest, or
 // fall below the highest, the interval leaves room for such runs.
 func (m *Mean) Interval(below, above float64) Interval {
+	return m.Projected(len(m.sample.Values), below, above)
+}
+
+// Projected returns about the interval that so many runs like these would give.
+func (m *Mean) Projected(runs int, below, above float64) Interval {
 	var shape errorShape
 	var aboveMin, belowMax int
 	for run, v := range m.sample.Values {
@@ -99,11 +101,16 @@ func (m *Mean) Interval(below, above float64) Interval {
 			belowMax++
 		}
 	}
-	i, chance := shape.interval(m.Value, shape.lowest, shape.highest), unseenChance(m.measured)
-	if aboveMin < EnoughRuns {
+	i := shape.interval(m.sample.Confidence, m.Value, shape.lowest, shape.highest)
+	if runs != shape.runs {
+		narrower := Bound(math.Sqrt(float64(shape.runs) / float64(runs)))
+		i.Low, i.High = Bound(m.Value)-(Bound(m.Value)-i.Low)*narrower, Bound(m.Value)+(i.High-Bound(m.Value))*narrower
+	}
+	chance := m.sample.UnseenChance(m.measured * runs / shape.runs)
+	if aboveMin*runs < EnoughRuns*shape.runs {
 		i.High = max(i.High, Bound(m.Min+chance*(above-m.Min)))
 	}
-	if belowMax < EnoughRuns {
+	if belowMax*runs < EnoughRuns*shape.runs {
 		i.Low = min(i.Low, Bound(m.Max-chance*(m.Max-below)))
 	}
 	return i
@@ -129,9 +136,9 @@ func Difference(a, b *Mean, unseen float64) (d Interval, differs bool) {
 	if differing > 0 {
 		// The one more run may go either way, so that a handful settle nothing.
 		largest := max(-shape.lowest, shape.highest)
-		d = shape.interval(a.Value-b.Value, -largest, largest)
+		d = shape.interval(a.sample.Confidence, a.Value-b.Value, -largest, largest)
 	}
-	if room := Bound(unseen * unseenChance(shape.runs)); differing < EnoughRuns {
+	if room := Bound(unseen * a.sample.UnseenChance(shape.runs)); differing < EnoughRuns {
 		if d.High >= 0 {
 			d.High = max(d.High, room)
 		}

@@ -47,6 +47,19 @@ func (d *Distribution) Percentile(p float64) float64 {
 	return d.values[Rank(p, len(d.values), d.total, d.weight)]
 }
 
+// SharesAround returns a function that gives the shares of the weight that lie below a value, and above it.
+func (d *Distribution) SharesAround() func(value float64) (below, above float64) {
+	sums := make([]float64, len(d.values)+1)
+	for i := range d.values {
+		sums[i+1] = sums[i] + d.weight(i)/d.total
+	}
+	return func(value float64) (below, above float64) {
+		first := sort.SearchFloat64s(d.values, value)
+		after := sort.SearchFloat64s(d.values, math.Nextafter(value, math.Inf(1)))
+		return sums[first], 1 - sums[after]
+	}
+}
+
 func (d *Distribution) weight(i int) float64 {
 	if d.weights == nil {
 		return 1
@@ -79,7 +92,7 @@ func (d *Distribution) PercentileInterval(p float64) Interval {
 func (d *Distribution) end(share float64, index func(k int) int) Bound {
 	ordinary := d.sample.ordinaryRuns()
 	after := func(k int) *tally {
-		t := &tally{ordinary: ordinary}
+		t := &tally{ordinary: ordinary, Confidence: d.sample.Confidence}
 		for j := range d.values {
 			t.add(d.weight(index(j)), j > k && d.values[index(j)] != d.values[index(k)])
 		}

@@ -10,7 +10,7 @@ import (
 // Share returns the share of all runs whose value passes test. A run with
 // nothing to measure does not.
 func (s *Sample) Share(test func(value float64) bool) Interval {
-	t := tally{ordinary: s.ordinaryRuns()}
+	t := tally{ordinary: s.ordinaryRuns(), Confidence: s.Confidence}
 	for run, v := range s.Values {
 		t.add(s.Weight(run), !math.IsNaN(v) && test(v))
 	}
@@ -46,6 +46,7 @@ func (s *Sample) ordinaryRuns() (o ordinaryRuns) {
 type tally struct {
 	ordinary ordinaryRuns
 	in, out  group
+	Confidence
 }
 
 // A group sums the weights of some runs, and their powers.
@@ -80,12 +81,12 @@ func (t *tally) seenShare() Interval {
 		squares: up*up*t.in.squares + down*down*t.out.squares,
 		cubes:   up*up*up*t.in.cubes + down*down*down*t.out.cubes,
 	}
-	return shape.interval(share, down*t.out.heaviest, up*t.in.heaviest)
+	return shape.interval(t.Confidence, share, down*t.out.heaviest, up*t.in.heaviest)
 }
 
 // share also leaves room for what too few runs showed.
 func (t *tally) share() Interval {
-	i, chance := t.seenShare(), Bound(unseenChance(t.in.runs+t.out.runs))
+	i, chance := t.seenShare(), Bound(t.UnseenChance(t.in.runs+t.out.runs))
 	if t.isThin(&t.in) {
 		i.High = max(i.High, chance)
 	}

@@ -10,8 +10,12 @@ import (
 
 // A Timeline is one run over time, thinned to what a chart can show.
 type Timeline struct {
+	// Window is the part of the run that it covers.
+	Window   Span              `json:"window,omitzero"`
 	Zones    []ZoneTimeline    `json:"zones"`
 	Services []ServiceTimeline `json:"services,omitempty"`
+	// Troubles names the first few outages and stockouts in the window.
+	Troubles []Trouble `json:"troubles,omitempty"`
 	// Observed has the sets whose real count is known.
 	Observed []ObservedTimeline `json:"observed,omitempty"`
 }
@@ -30,21 +34,49 @@ func (t *Timeline) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Service returns that of a service, or nil if t is.
-func (t *Timeline) Service(i int) *ServiceTimeline {
-	if t == nil {
-		return nil
-	}
-	return &t.Services[i]
-}
-
 // A ServiceTimeline is one service over time.
 type ServiceTimeline struct {
 	Name   string `json:"name"`
 	Demand Series `json:"demand"`
 	Serves Series `json:"serves"`
+	// ByZone splits Serves, in a timeline of only part of the run.
+	ByZone []Series `json:"by_zone,omitempty"`
 	// Overloads is when the demand was above what was served.
 	Overloads []Span `json:"overloads,omitempty"`
+	// Shortfalls has those of the whole run.
+	Shortfalls []Shortfall `json:"-"`
+}
+
+// A Shortfall is overloads with less than an hour between one and the next.
+type Shortfall struct {
+	Span Span `json:"span"`
+	// Overloaded is the time of them all, and Depth the share of demand that went unserved at the worst moment.
+	Overloaded engine.Seconds `json:"overloaded_seconds"`
+	Depth      float64        `json:"depth"`
+	// Unserved is that demand, times seconds.
+	Unserved float64 `json:"-"`
+}
+
+// A Trouble is one occurrence of a failure, in one zone.
+type Trouble struct {
+	Name   string `json:"name"`
+	Zone   string `json:"zone"`
+	Outage bool   `json:"outage,omitempty"`
+	Span   Span   `json:"span"`
+}
+
+// AddTrouble enters an outage or a stockout.
+func (t *Timeline) AddTrouble(name string, zone int, outage bool, from, to engine.Seconds) {
+	const most = 100
+	z := &t.Zones[zone]
+	if outage {
+		t.Window.AddSpan(&z.Outages, from, to)
+	} else {
+		t.Window.AddSpan(&z.Stockouts, from, to)
+	}
+	if from < t.Window[1] && to > t.Window[0] && len(t.Troubles) < most {
+		t.Troubles = append(t.Troubles, Trouble{name, z.Name, outage, Span{from, min(to, t.Window[1])}})
+	}
 }
 
 // An ObservedTimeline is a set's count over time, beside the one that the real set had.
@@ -77,15 +109,22 @@ type Series struct {
 // timelinePeriods is about the width of a chart in pixels.
 const timelinePeriods = 300
 
-// Add appends a value. Of those in one period of a run that lasts duration, it
-// keeps the lowest, the highest and the last, so no spike is lost.
-func (s *Series) Add(at engine.Seconds, exact float64, duration engine.Seconds) {
+func (w Span) period(at engine.Seconds) engine.Seconds {
+	return (at - w[0]) * timelinePeriods / (w[1] - w[0])
+}
+
+// Add appends a value to a series that covers a window. Of those in one of its
+// periods, it keeps the lowest, the highest and the last, so no spike is lost.
+func (w Span) Add(s *Series, at engine.Seconds, exact float64) {
+	if at <= w[0] {
+		at, s.At, s.Values = w[0], s.At[:0], s.Values[:0]
+	}
 	value, n := float32(exact), len(s.At)
-	if n > 0 && s.Values[n-1] == value {
+	if at >= w[1] || n > 0 && s.Values[n-1] == value {
 		return
 	}
 	s.At, s.Values = append(s.At, at), append(s.Values, value)
-	if n < 3 || s.At[n-3]*timelinePeriods/duration != at*timelinePeriods/duration {
+	if n < 3 || w.period(s.At[n-3]) != w.period(at) {
 		return
 	}
 	four := s.Values[n-3:]
@@ -98,10 +137,13 @@ func (s *Series) Add(at engine.Seconds, exact float64, duration engine.Seconds) 
 	}
 }
 
-// AddSpan appends a span, and joins it to the last if no chart could show the gap.
-func AddSpan(spans *[]Span, from, to, duration engine.Seconds) {
-	to = min(to, duration)
-	if n := len(*spans); n > 0 && from-(*spans)[n-1][1] <= duration/(4*timelinePeriods) {
+// AddSpan appends what lies in a window of a span, and joins it to the last if no chart could show the gap.
+func (w Span) AddSpan(spans *[]Span, from, to engine.Seconds) {
+	from, to = max(from, w[0]), min(to, w[1])
+	if from >= to {
+		return
+	}
+	if n := len(*spans); n > 0 && from-(*spans)[n-1][1] <= (w[1]-w[0])/(4*timelinePeriods) {
 		(*spans)[n-1][1] = max((*spans)[n-1][1], to)
 	} else {
 		*spans = append(*spans, Span{from, to})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
+	"github.com/zonesim/zonesim/sim/internal/stats"
 )
 
 // A Sample is what the runs of a Request measured.
@@ -23,6 +24,26 @@ type Sample struct {
 // Columns holds each metric's value in each run: nil for a metric that cannot
 // be measured, and NaN for a run with nothing to measure.
 type Columns [metric.Count][]float64
+
+// Of returns one metric of runs that have the given weights.
+func (c *Columns) Of(id metric.ID, weights []float64) *stats.Sample {
+	s := &stats.Sample{Values: c[id], Weights: weights}
+	if id.PerRequest() {
+		s.Sizes = c[metric.Requested]
+	}
+	return s
+}
+
+// OfService returns the columns of one. The only one has the run's.
+func (s *Sample) OfService(service int) (own Columns) {
+	if len(s.Services) > 0 {
+		return s.Services[service]
+	}
+	for _, id := range metric.OfDemand {
+		own[id] = s.Columns[id]
+	}
+	return own
+}
 
 func newSample(r Request) *Sample {
 	s := &Sample{From: r.From, To: r.To}

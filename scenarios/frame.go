@@ -1,0 +1,102 @@
+package scenarios
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/designs"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
+)
+
+// Stretched returns a fragment that makes the runs of s last another time. If they are to be
+// shorter, they keep the busiest stretch of a measured demand. If longer, traces repeat.
+func (s *Scenario) Stretched(duration engine.Seconds) string {
+	v := s.Variants[0]
+	if duration == v.Duration {
+		return ""
+	}
+	text := fmt.Sprintf("duration = %q\n", FormatTime(duration))
+	if duration < v.Duration {
+		return text + fmt.Sprintf("start = %s\n", busiestStart(v, duration).Format(time.RFC3339))
+	}
+	var walk func(n *tree.Node, path []string)
+	walk = func(n *tree.Node, path []string) {
+		if len(n.Has("trace", "times")) > 0 && len(path) > 0 && path[0] != "sweep" && path[0] != "vary" && !slices.Contains(path, "times") && !slices.Contains(path, "observed") {
+			text += Quote(strings.Join(path, ".")+".repeat") + " = true\n"
+		}
+		for _, key := range n.Keys() {
+			walk(n.Get(key), append(slices.Clip(path), key))
+		}
+	}
+	walk(s.loader.overridden(s.loader.shared.NewReader(), nil, nil), nil)
+	return text
+}
+
+// busiestStart returns the day on which to start a shorter run so that it holds the peak of the first service.
+func busiestStart(v *Variant, duration engine.Seconds) time.Time {
+	peakAt, peak := int64(0), -1.0
+	if t := v.Services[0].Demand.Trace; t != nil {
+		for i, unix := range t.Unix {
+			if since := unix - v.Start.Unix(); since >= 0 && since < int64(v.Duration) && t.Values[i] > peak {
+				peakAt, peak = since, t.Values[i]
+			}
+		}
+	}
+	days := min(max(0, engine.Seconds(peakAt)-duration/2), v.Duration-duration) / engine.Day
+	return v.Start.Add(time.Duration(days*engine.Day) * time.Second)
+}
+
+// DesignsFragment returns one that leaves s without a sweep or expectations, and unless it
+// has several variants, gives it compare's.
+func (s *Scenario) DesignsFragment() string {
+	root, text := s.loader.expansion.root, ""
+	if s.HadExpectations {
+		text += "expect = \"unset\"\n"
+	}
+	if root.Get("sweep") != nil {
+		text += "sweep = \"unset\"\n"
+	}
+	if len(root.Get("variant").Keys()) > 1 {
+		return text
+	}
+	// An only variant is part of the scenario.
+	own, only := "", root.Get("variant").Get(s.Variants[0].Base)
+	for _, key := range only.Keys() {
+		own += toml.Key{key}.String() + " = " + only.Get(key).TOML() + "\n"
+	}
+	names := designs.For(s.loader.overridden(s.loader.shared.NewReader(), only, nil))
+	if only != nil && !slices.Contains(names, s.Variants[0].Base) {
+		text += toml.Key{"variant", s.Variants[0].Base}.String() + " = \"unset\"\n"
+	}
+	for _, name := range names {
+		text += fmt.Sprintf("\n[variant.%s]\n%sdesign = %q\n", name, own, name)
+	}
+	return text
+}
+
+// Including returns a file that includes s, wherever it is saved, and adds its overrides and a fragment.
+func (s *Scenario) Including(fragment string) string {
+	var files []string
+	for _, name := range slices.Concat(s.Source.Exports, []string{s.Source.Path}[min(1, len(s.Source.Exports)):], s.Options.Include) {
+		if absolute, err := filepath.Abs(name); err == nil && !isBuiltIn(name) {
+			name = filepath.ToSlash(absolute)
+		}
+		files = append(files, Quote(name))
+	}
+	text := "include = [" + strings.Join(files, ", ") + "]\n"
+	for _, setting := range slices.Backward(s.Options.Set) {
+		key, value, _ := strings.Cut(setting, "=")
+		key = strings.ReplaceAll(strings.TrimSpace(key), `"`, "")
+		// A dotted key in quotes is an override, and cannot clash with a table further down.
+		if line := "\n" + (toml.Key{key}).String() + " = "; !strings.Contains(text+fragment, line) {
+			text += line[1:] + tree.FlagValue(value, &tree.Origin{}).TOML() + "\n"
+		}
+	}
+	return text + fragment
+}

@@ -1,0 +1,115 @@
+package study
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+)
+
+// The types in this file are what packages search and stress add to a Scenario.
+
+// A Search is what came of varying some keys.
+type Search struct {
+	Keys []string `json:"keys"`
+	// Best is the cheapest design that passes. It is nil if none does, or if the key describes the world.
+	Best *Candidate `json:"best"`
+	// Passes gives, for a key of the world, each variant's widest range, or nil if it passes nowhere.
+	Passes map[string]*Range `json:"passes,omitempty"`
+	// Range is the one that was searched for a key of the world.
+	Range *Range `json:"range,omitempty"`
+	// Closest is the design that came nearest, if none passes.
+	Closest *Candidate `json:"closest,omitempty"`
+	// Cheaper is the next cheaper design than the best.
+	Cheaper *Candidate `json:"cheaper,omitempty"`
+	// Tried holds the search's own estimates, which are rough and give no verdict.
+	Tried []Trial `json:"tried,omitempty"`
+	// Skipped counts the values that made a design invalid, and SkippedFor gives the first reason.
+	Skipped    int    `json:"skipped"`
+	SkippedFor string `json:"skipped_for,omitempty"`
+	RunsPlayed int    `json:"runs_played"`
+}
+
+// Found reports whether anything passes.
+func (s *Search) Found() bool {
+	return s.Best != nil || slices.ContainsFunc(slices.Collect(maps.Values(s.Passes)), func(r *Range) bool { return r != nil })
+}
+
+// A Candidate is a design, and how it fared on runs that the search never saw.
+type Candidate struct {
+	Variant string         `json:"variant"`
+	Values  map[string]any `json:"values"`
+	// Set has the values as overrides.
+	Set  []string `json:"set"`
+	Cost float64  `json:"cost"`
+	// Closest is the expectation that it misses most, or comes nearest to missing.
+	Closest Expectation `json:"closest"`
+}
+
+// A Trial is the cost of a design, and what it gives in the expectation that decides the search.
+type Trial struct {
+	Variant   string  `json:"variant"`
+	Cost      float64 `json:"cost"`
+	Found     float64 `json:"found"`
+	Promising bool    `json:"promising"`
+}
+
+// A Range is two values of a key, both included.
+type Range struct {
+	From any `json:"from"`
+	To   any `json:"to"`
+	// Also lists further ranges, where passing is not all of a piece.
+	Also []Range `json:"also,omitempty"`
+}
+
+// A Stress is how some designs fare in drills. Harm and unserved demand are shares of an average hour's demand.
+type Stress struct {
+	// Tolerance is the most harm, in 95% of runs, that counts as withstood.
+	Tolerance float64  `json:"tolerance"`
+	Drills    []*Drill `json:"drills"`
+	Remedies  []Remedy `json:"remedies"`
+}
+
+// A Drill is one kind of trouble.
+type Drill struct {
+	Name string `json:"name"`
+	// Unit is that of its severities: vms, hours or share.
+	Unit     string  `json:"unit"`
+	Mildest  float64 `json:"mildest"`
+	Standard float64 `json:"standard"`
+	Harshest float64 `json:"harshest"`
+	// Limits gives the harshest severity that each design withstands, or nil if not even the mildest.
+	Limits map[string]*float64 `json:"limits"`
+	// Variants and Outcomes have one for each design, at the standard severity.
+	Variants []*Variant     `json:"variants"`
+	Outcomes []Outcome      `json:"outcomes"`
+	Duration engine.Seconds `json:"duration_seconds"`
+}
+
+// An Outcome is how one design fares in a drill.
+type Outcome struct {
+	// Zone is the one whose trouble hurts most, if the drill names one.
+	Zone string `json:"zone,omitempty"`
+	// Harm is that of the bad case, which 95% of runs do not exceed.
+	Harm      float64 `json:"harm"`
+	Withstood bool    `json:"withstood"`
+	// Regret is the mean unserved demand, less that of the best design.
+	Regret float64 `json:"regret"`
+	// BreaksFirst is the service that suffers most just past the limit, if there are several.
+	BreaksFirst string `json:"breaks_first,omitempty"`
+	// Curve has the harm at each severity that was tried, from the mildest.
+	Curve [][2]float64 `json:"curve"`
+}
+
+// A Remedy is the cheapest change of one kind with which the recommended design withstands a drill.
+type Remedy struct {
+	Drill string `json:"drill"`
+	Kind  string `json:"kind"`
+	// Change words it, and Set has it as overrides. Set is empty if no change of this kind helps.
+	Change string   `json:"change"`
+	Set    []string `json:"set"`
+	// ExtraCost is a share of what today's design costs.
+	ExtraCost float64 `json:"extra_cost"`
+	// Assumes, if set, is what must be so for it to work.
+	Assumes string `json:"assumes,omitempty"`
+}
