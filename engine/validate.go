@@ -89,10 +89,20 @@ func (r *Repairs) Refusals() []Refusal {
 // Refusals returns what Azure would refuse in p.
 func (p *Profile) Refusals() []Refusal {
 	var r refusals
-	r.when(p.Min > p.Max, "min", fmt.Sprintf("min (%d) is above max (%d)", p.Min, p.Max),
-		"lower min or raise max")
+	r.refuseBounds(p.Min, p.Max)
 	r.when(p.Min <= p.Max && (p.Default < p.Min || p.Default > p.Max), "default",
 		fmt.Sprintf("default (%d) is outside min and max (%d to %d)", p.Default, p.Min, p.Max),
 		`choose a default between them, or remove it to use min (as a flag, --set autoscale.default=unset)`)
 	return r
+}
+
+// Refusals returns what Azure would refuse in n.
+func (n *Nodes) Refusals() []Refusal {
+	var r refusals
+	r.refuseBounds(n.Min, n.Max)
+	return r
+}
+
+func (r *refusals) refuseBounds(least, most int) {
+	r.when(least > most, "min", fmt.Sprintf("min (%d) is above max (%d)", least, most), "lower min or raise max")
 }

@@ -22,6 +22,8 @@ type (
 	Point         = model.Point
 	Set           = model.Set
 	Config        = model.Config
+	VMSize        = model.VMSize
+	Spot          = model.Spot
 	Trigger       = model.Trigger
 	Event         = model.Event
 	Verb          = model.Verb

@@ -100,6 +100,9 @@ func (r *Reader) noteRemoved(path string) {
 func (s *Shape) dropOldBase(t *tree.Table, change *tree.Node) {
 	for _, written := range change.Keys() {
 		key, value := SplitKey(nil, written, change.Get(written))
+		if voided, ok := s.Voids[key]; ok {
+			t.Remove(voided)
+		}
 		if value.Is(unset) || !slices.ContainsFunc(s.Bases, func(base Named[[]string]) bool { return base.Name == key }) {
 			continue
 		}

@@ -26,6 +26,8 @@ type Shape struct {
 	Bases []Named[[]string]
 	// StandIn names a key that, if true, has a new base replace the whole table.
 	StandIn string
+	// Voids maps a key to another that an override of it removes.
+	Voids map[string]string
 }
 
 // Child returns the shape under a key or list position, or nil if there is none.

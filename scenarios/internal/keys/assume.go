@@ -34,7 +34,8 @@ var Switches = []Switch{
 	choice("failed_instances", "Whether Failed VMs stay and count as instances, or someone deletes them at once.",
 		"kept", "removed", func(a *engine.Assumptions) *bool { return &a.RemoveFailed },
 		func(v *model.Variant) bool {
-			return v.CanRunShort() || v.AnyConfig(func(c *model.Config) bool { return c.Policy.Mode == engine.Automatic })
+			short := v.CanRunShort()
+			return v.AnyConfig(func(c *model.Config) bool { return !c.Nodes.Enabled && (short || c.Policy.Mode == engine.Automatic) })
 		}),
 	newSwitch(form.Field("outage_repairs", form.Boolean, false, "Whether repairs replace VMs that an outage knocked out.",
 		func(a *engine.Assumptions, v bool) { a.OutageRepairs = v }),

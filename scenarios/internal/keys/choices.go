@@ -8,6 +8,9 @@ import (
 // setFacts are the keys of a scale set that its owner finds, and does not choose.
 var setFacts = []string{"boot", "serves", "vcpus", "price_per_hour", "observed"}
 
+// innerFacts are those within its other keys.
+var innerFacts = map[string][]string{"mix": {"serves", "vcpus", "price_per_hour"}, "spot": {"evictions", "discount", "placeholder"}}
+
 // IsChoice reports whether a swept key, with one of its values, is something that
 // the user decides. Every other key describes the world.
 func IsChoice(key string, value any) bool {
@@ -21,7 +24,10 @@ func IsChoice(key string, value any) bool {
 		}
 		steps = steps[named+at:]
 	} else if DocumentShape.Child(steps[0]) != nil {
-		return steps[0] == "quota_vcpus"
+		return steps[0] == "quota_vcpus" || steps[0] == "cluster_autoscaler"
+	}
+	if facts := innerFacts[steps[0]]; facts != nil {
+		return !slices.Contains(facts, steps[len(steps)-1]) && holdsOnlyChoices(key, value)
 	}
 	return setKind.Child(steps[0]) != nil && !slices.Contains(setFacts, steps[0])
 }

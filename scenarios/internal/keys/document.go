@@ -44,7 +44,7 @@ var documentKeys = []form.Key[Document]{
 		func(d *Document, v string) { d.Description = v }),
 	form.Field("duration", form.PositiveTime, form.Required(`duration = "7d" at the top of the file`), "The length of one run.",
 		func(d *Document, v engine.Seconds) { d.Duration = v }),
-	form.Field("tick", form.PositiveTime, "1m", "How often retries, repairs, autoscale and the balancer look.",
+	form.Field("tick", form.PositiveTime, "1m", "How often autoscale and the other controllers look.",
 		func(d *Document, v engine.Seconds) { d.Tick = v }),
 	form.Field("time_zone", timeZone, "UTC", "An IANA or Windows name, for dates, daily curves and profiles.",
 		func(d *Document, v *time.Location) { d.location = v }),
@@ -65,6 +65,8 @@ var documentKeys = []form.Key[Document]{
 	form.Field("service", servicesKind, nil, "Separate demands, by name, each as `demand = { ... }`. A set joins one with `service`.", addServices),
 	form.Field("scale_set", form.NamedOf(setKind, model.MaxSets, "[scale_set.web]"), form.Required(`[scale_set.web] with zones = "auto" and instances = 10`), "The scale sets, by name.",
 		func(d *Document, v []form.Named[setDraft]) { d.sets = v }),
+	form.Field("cluster_autoscaler", clusterKind, tree.NewTable(), "The settings for all sets with `nodes`.",
+		func(d *Document, v engine.Cluster) { d.Cluster = v }),
 	form.Field("failure", form.NamedOf(failureKind, model.MaxFailures, "[failure.power-cut]"), nil, "What goes wrong, by name.",
 		func(d *Document, v []form.Named[model.Failure]) { d.failures = v }),
 	form.Field("event", eventsKind, nil, "Scripted operations.",
@@ -143,6 +145,8 @@ func Reference() string {
 		{Name: "Top level", Value: DocumentShape}, {Name: "`[zone.NAME]`", Value: zoneKind.Shape}, {Name: "A signal: `[demand]`, `capacity`", Value: signalKind.Shape},
 		{Name: "`[scale_set.NAME]`", Value: setKind.Shape}, {Name: "`[scale_set.NAME.autoscale]`", Value: autoscaleKind.Shape},
 		{Name: "A rule", Value: ruleKind.Shape}, {Name: "A profile", Value: profileKind.Shape},
+		{Name: "A size of a `mix`", Value: mixEntryKind.Shape}, {Name: "`spot`", Value: spotKind.Shape},
+		{Name: "`nodes`", Value: nodesKind.Shape}, {Name: "`[cluster_autoscaler]`", Value: clusterKind.Shape},
 		{Name: "`[[event]]`", Value: eventKind.Shape}, {Name: "`[failure.NAME]`", Value: failureKind.Shape}, {Name: "`[assume]`", Value: assumeKind.Shape},
 	})
 }

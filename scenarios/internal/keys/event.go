@@ -45,7 +45,7 @@ var eventKind = form.TableOf("an event", finishEvent,
 	verb(model.Attach, instanceCount, "Adds existing, ready VMs in `zone`, and raises the target."),
 	form.Field(string(model.Update), form.Raw(updateShape), nil, "Changes the set's keys from then on. Existing VMs stay.",
 		func(e *eventDraft, v *tree.Node) { e.update, e.verbs = v, append(e.verbs, string(model.Update)) }),
-	form.Field(string(model.Upgrade), form.PositiveTime, nil, "An operation that runs for this long, which keeps the balancer away.",
+	form.Field(string(model.Upgrade), form.PositiveTime, nil, "Starts a rolling upgrade that is planned to take this long.",
 		func(e *eventDraft, v engine.Seconds) { e.N, e.verbs = int(v), append(e.verbs, string(model.Upgrade)) }),
 	form.Field(string(model.DeleteSet), form.Boolean, nil, "Removes the set for good.",
 		func(e *eventDraft, v bool) {
@@ -103,15 +103,35 @@ func finishEvent(r *form.Reader, n *tree.Node, e *eventDraft) {
 	} else if instances := e.update.Get("instances"); instances != nil {
 		r.Fail(instances, "use an event with scale_to", "an update cannot change instances")
 	}
-	for _, key := range lifelongKeys {
-		if edits(e.update, key) {
-			r.Fail(e.update.Near(key), "describe a second set, and move the instances to it with scale_to", "an update cannot change %s", key)
+	refuseEdits(r, e.update, lifelongKeys, "")
+}
+
+func refuseEdits(r *form.Reader, update *tree.Node, keys []string, where string) {
+	for _, key := range keys {
+		if edits(update, key) {
+			r.Fail(update.Near(key), "describe a second set, and move the instances to it with scale_to", "an update cannot change %s%s", key, where)
 		}
 	}
 }
 
-// lifelongKeys are those that a set keeps all through a run.
-var lifelongKeys = []string{"service", "observed"}
+// checkAgainstSet refuses an event, written at n, that its set cannot take.
+func checkAgainstSet(r *form.Reader, n *tree.Node, e *eventDraft) {
+	set := docOf(r).sets[e.Set]
+	if e.Verb == model.Attach && set.Value.Spot.Enabled {
+		r.Fail(n.Get(string(model.Attach)), "attach them to a regular set, or add VMs with scale_by", "VMs cannot be attached to a set with spot")
+	}
+	if binding := docOf(r).root.Near("scale_set", set.Name).Has(bindingKeys...); e.Verb == model.Update && len(binding) > 0 {
+		refuseEdits(r, e.update, boundKeys, " in a set with "+binding[0])
+	}
+}
+
+var (
+	// lifelongKeys are those that a set keeps all through a run.
+	lifelongKeys = append([]string{"service", "observed"}, bindingKeys...)
+	// A set that has one of bindingKeys keeps its boundKeys too.
+	bindingKeys = []string{"reserved", "mix", "spot", "nodes"}
+	boundKeys   = []string{"zones", "size", "vcpus", "price_per_hour"}
+)
 
 // edits reports whether an update names a key of its set.
 func edits(update *tree.Node, key string) bool {
@@ -131,6 +151,9 @@ func linkEvents(r *form.Reader) {
 			e.Set = lookUp(r, name, d.sets, "scale set")
 		} else if len(d.sets) > 1 {
 			r.Fail(n, `add scale_set = "`+d.sets[0].Name+`", or another set's name`, "with several scale sets, an event must name its own")
+		}
+		if 0 <= e.Set && e.Set < len(d.sets) {
+			checkAgainstSet(r, n, &e)
 		}
 		d.Events = append(d.Events, e.Event)
 	}

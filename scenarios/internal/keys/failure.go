@@ -29,6 +29,9 @@ func needless(traits model.FailureTraits) (keys []string) {
 	if !traits.HasShare {
 		keys = append(keys, "share")
 	}
+	if !traits.Selective {
+		keys = append(keys, "size", "spot")
+	}
 	return keys
 }
 
@@ -47,6 +50,10 @@ var failureKind = form.TableOf("a failure", finishFailure,
 		func(f *model.Failure, v model.RandomTime) { f.Lasts = v }),
 	form.Field("share", form.Share(1), "100%", "The part of a zone's VMs that an outage knocks out, or the chance that a bad image spoils a VM.",
 		func(f *model.Failure, v float64) { f.Share = v }),
+	form.Field("size", form.Text, nil, "The only VM size that a stockout strikes.",
+		func(f *model.Failure, v string) { f.Size = v }),
+	form.Field("spot", form.Boolean, false, "Whether a stockout strikes only Spot VMs.",
+		func(f *model.Failure, v bool) { f.OnlySpot = v }),
 )
 
 var failureZones = form.Kind[model.Failure]{

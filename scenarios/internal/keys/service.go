@@ -63,14 +63,22 @@ func joinService(r *form.Reader, n *tree.Node, s *setDraft) {
 		s.Service = findService(r, name.Label(), name)
 	}
 	switch {
-	case name != nil && s.Serves == 0:
+	case name != nil && s.lacksServes():
 		r.Fail(name, addServes, "a set with a service needs serves")
 	case name != nil || s.Service != model.NoService || !slices.ContainsFunc(s.Autoscale, hasRules):
 	case docOf(r).Services == nil:
-		r.Fail(n.Near("autoscale", "rules"), "add a [demand] table, such as level = 1000, and serves = 100 to the set", "autoscale rules need [demand] to react to")
+		r.Fail(n.Near("autoscale", "rules"), helpToFindDemand(r), "autoscale rules need [demand] to react to")
 	default:
-		r.Fail(n.Near("autoscale", "rules"), fmt.Sprintf("add service = %q, or another service's name", docOf(r).Services[0].Name), "autoscale rules need a demand to react to")
+		r.Fail(n.Near("autoscale", "rules"), helpToFindDemand(r), "autoscale rules need a demand to react to")
 	}
+}
+
+// helpToFindDemand is for a set that needs a service and has none.
+func helpToFindDemand(r *form.Reader) string {
+	if services := docOf(r).Services; services != nil {
+		return fmt.Sprintf("add service = %q, or another service's name", services[0].Name)
+	}
+	return "add a [demand] table, such as level = 1000, and serves = 100 to the set"
 }
 
 const addServes = "add to the set the demand that one VM carries at full load, such as serves = 100"
@@ -83,7 +91,9 @@ func checkServices(r *form.Reader) {
 	}
 	served := map[int]bool{}
 	for _, set := range d.Sets {
-		served[set.Service] = served[set.Service] || slices.ContainsFunc(set.Configs, func(c *model.Config) bool { return c.Serves > 0 })
+		served[set.Service] = served[set.Service] || slices.ContainsFunc(set.Configs, func(c *model.Config) bool {
+			return c.AnySize(func(size model.VMSize) bool { return size.Serves > 0 })
+		})
 	}
 	for i, s := range d.Services {
 		switch {

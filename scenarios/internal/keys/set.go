@@ -14,6 +14,15 @@ import (
 type setDraft struct {
 	model.Set
 	model.Config
+	mix []mixEntry
+}
+
+func (s *setDraft) hasRegionalVMs() bool {
+	return len(s.Existing) > 0 && s.Existing[len(s.Existing)-1] > 0
+}
+
+func (s *setDraft) lacksServes() bool {
+	return s.AnySize(func(size model.VMSize) bool { return size.Serves == 0 })
 }
 
 var setKind = form.TableOf("a scale set", finishSet,
@@ -47,18 +56,32 @@ var setKind = form.TableOf("a scale set", finishSet,
 		func(s *setDraft, v model.RandomTime) { s.Boot = v }),
 	form.Field("size", form.Text, nil, "The VM size, which matters in zones that list `sizes`.",
 		func(s *setDraft, v string) { s.Size = v }),
-	form.Field("vcpus", form.Whole(1, 10_000), nil, "The vCPUs of one VM. Required with `quota_vcpus`.",
+	form.Field("vcpus", vcpuCount, nil, "The vCPUs of one VM. Required with `quota_vcpus`.",
 		func(s *setDraft, v int) { s.VCPUs = v }),
 	form.Field("price_per_hour", form.Quantity, nil, "The price of one VM, for `cost`.",
 		func(s *setDraft, v float64) { s.Price, s.Priced = v, true }),
 	form.Field("serves", form.Quantity, nil, "The demand that one VM carries at full load.",
 		func(s *setDraft, v float64) { s.Serves = v }),
+	form.Field("mix", mixKind, nil, "Up to five sizes, instead of `size`.",
+		func(s *setDraft, v []mixEntry) { s.mix = v }),
+	form.Field("mix_strategy", form.Word(engine.MixStrategies...), "lowest-price", "Which of them a new VM tries first.",
+		func(s *setDraft, v int) { s.MixStrategy = engine.MixStrategy(v) }),
+	form.Field("reserved", reservation, nil, "Reserved slots in each of its zones, or by zone: `{ 1 = 40, 2 = 20 }`.",
+		func(s *setDraft, v []int) { s.Reserved = v }),
+	form.Field("spot", spotKind, nil, "Makes its VMs Spot.",
+		func(s *setDraft, v model.Spot) { s.Spot = v }),
+	form.Field("upgrade_batch", form.Share(1), "20%", "The VMs that an upgrade without a surge reboots at once.",
+		func(s *setDraft, v float64) { s.Upgrade.BatchShare = v }),
+	form.Field("upgrade_surge", surgeKind, nil, "The extra VMs of an upgrade. Default: 0, or 10% in a regular pool.",
+		func(s *setDraft, v engine.Surge) { s.Upgrade.Surge = v }),
 	form.Field("service", form.Text, nil, "The service whose demand the set carries. Default: that of `[demand]`.",
 		func(*setDraft, string) {}),
 	form.Field("observed", traceKind, nil, "The count that the real set had, to check the simulated one against.",
 		func(s *setDraft, v *model.Signal) { s.Observed = v }),
 	form.Field("autoscale", autoscaleKind, nil, "Azure Monitor autoscale.",
 		func(s *setDraft, v autoscaleDraft) { s.Autoscale = v.resolved }),
+	form.Field("nodes", nodesKind, nil, "Makes it a pool of the cluster autoscaler instead.",
+		func(s *setDraft, v engine.Nodes) { s.Nodes = v }),
 )
 
 var firstFleet = form.Kind[model.Set]{
@@ -98,22 +121,28 @@ func finishSet(r *form.Reader, n *tree.Node, s *setDraft) {
 	if len(docOf(r).Zones) == 0 {
 		return
 	}
-	s.Policy.Offered = docOf(r).Offering(s.Size)
+	finishMix(r, n, s)
+	for _, size := range s.Sizes() {
+		s.Policy.Offered |= docOf(r).Offering(size.Size)
+	}
 	refuse(r, n, s.Policy.Refusals())
 	refuse(r, n, s.Repairs.Refusals())
-	if s.VCPUs == 0 && docOf(r).Quota != engine.Unlimited {
+	if s.AnySize(func(size model.VMSize) bool { return size.VCPUs == 0 }) && docOf(r).Quota != engine.Unlimited {
 		r.Fail(n, "add the vCPUs of one VM, such as vcpus = 4", "with quota_vcpus, every scale set needs vcpus")
 	}
-	if regional := len(s.Existing) - 1; regional > 0 && s.Existing[regional] > 0 && s.Policy.Offered == 0 {
+	if s.hasRegionalVMs() && s.Policy.Offered == 0 {
 		r.Fail(n.Get("instances"), "give the set a size that a zone offers", "no zone can hold the regional VMs")
 	}
 	watchesCPU := func(p engine.Profile) bool {
 		return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.CPU })
 	}
 	joinService(r, n, s)
-	if s.Serves == 0 && slices.ContainsFunc(s.Autoscale, watchesCPU) {
+	if s.lacksServes() && slices.ContainsFunc(s.Autoscale, watchesCPU) {
 		r.Fail(n.Near("autoscale", "rules"), addServes, "a cpu rule needs serves")
 	}
+	finishReserved(r, n, s)
+	finishPool(r, n, s)
+	finishSpot(r, n, s)
 }
 
 func hasRules(p engine.Profile) bool { return len(p.Rules) > 0 }
@@ -125,4 +154,7 @@ func refuse(r *form.Reader, n *tree.Node, refusals []engine.Refusal) {
 	}
 }
 
-var instanceCount = form.Whole(0, model.MaxInstances)
+var (
+	instanceCount = form.Whole(0, model.MaxInstances)
+	vcpuCount     = form.Whole(1, 10_000)
+)

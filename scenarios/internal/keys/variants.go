@@ -65,6 +65,12 @@ func unknownOverride(r *form.Reader, root *tree.Node, key string, value *tree.No
 	help, _ := suggestKey(key, value, &form.Shape{Keys: slices.Concat(setKind.Keys, DocumentShape.Keys)})
 	if autoscaleKind.Child(key) != nil {
 		help = "write autoscale." + key
+	} else if spotKind.Child(key) != nil {
+		help = "write spot." + key
+	} else if clusterKind.Child(key) != nil {
+		help = "write cluster_autoscaler." + key
+	} else if key == "spot_capacity" {
+		help = "write zone.NAME." + key
 	} else if assumeKind.Child(key) != nil {
 		help = "write assume." + key
 	} else if zone, ok := strings.CutPrefix(key, "zone"); ok && slices.Contains(root.Get("zone").Keys(), zone) {

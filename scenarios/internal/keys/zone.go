@@ -53,6 +53,8 @@ var zoneKind = form.TableOf("a zone", finishZone,
 				z.Pools = append(z.Pools, model.Pool{Size: size.Name, Capacity: size.Value})
 			}
 		}),
+	form.Field("spot_capacity", signalKind, nil, "The Spot VMs that it can hold besides. Default: unlimited.",
+		func(z *model.Zone, v *model.Signal) { z.SpotCapacity = v }),
 )
 
 func finishZone(r *form.Reader, n *tree.Node, _ *model.Zone) {
@@ -77,7 +79,8 @@ var zonesKind = form.Kind[[]model.Zone]{Shape: namedZones.Shape, Read: func(r *f
 		if z.Value.Pools == nil {
 			z.Value.Pools = []model.Pool{{}}
 		}
-		zones = append(zones, model.Zone{Name: z.Name, Pools: z.Value.Pools})
+		z.Value.Name = z.Name
+		zones = append(zones, z.Value)
 	}
 	return zones
 }}

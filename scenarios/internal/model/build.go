@@ -15,6 +15,16 @@ type Build struct {
 	// Min and Max are the bounds of those sets that scale by themselves.
 	Min int `json:"min,omitempty"`
 	Max int `json:"max,omitempty"`
+	// Pools is how many sets are the cluster autoscaler's, and the next two are its settings if there are several.
+	Pools          int    `json:"pools,omitempty"`
+	Expander       string `json:"expander,omitempty"`
+	BalanceSimilar bool   `json:"balance_similar,omitempty"`
+	// Reserved is the slots in all zones, and Sizes the most that one set mixes.
+	Reserved int `json:"reserved,omitempty"`
+	Sizes    int `json:"sizes,omitempty"`
+	// Spot is set if some set has Spot VMs, and SpotVMs is how many of the VMs are such.
+	Spot    bool `json:"spot,omitempty"`
+	SpotVMs int  `json:"spot_vms,omitempty"`
 }
 
 // BuildOf returns that of v.
@@ -28,6 +38,19 @@ func BuildOf(v *Variant) Build {
 		if c.Autoscale != nil {
 			b.Min, b.Max = b.Min+c.Autoscale[0].Min, b.Max+c.Autoscale[0].Max
 		}
+		if c.Nodes.Enabled {
+			b.Pools++
+			b.Min, b.Max = b.Min+c.Nodes.Min, b.Max+c.Nodes.Max
+		}
+		if c.Spot.Enabled {
+			b.Spot = true
+			b.SpotVMs += set.FirstFleet() - c.Spot.Wanted(set.FirstFleet())
+		}
+		b.Reserved += c.Slots()
+		b.Sizes = max(b.Sizes, len(c.Mix))
+	}
+	if b.Pools > 1 {
+		b.Expander, b.BalanceSimilar = engine.Expanders[v.Cluster.Expander], v.Cluster.BalanceSimilar
 	}
 	return b
 }

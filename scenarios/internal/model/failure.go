@@ -16,6 +16,9 @@ type Failure struct {
 	Share float64
 	Pick  Pick
 	Zones engine.ZoneSet // those that Pick chooses from
+	// A stockout takes the room of one Size, if that is set, and with OnlySpot spares regular VMs (X1).
+	Size     string
+	OnlySpot bool
 }
 
 // A FailureKind is a way of going wrong.
@@ -32,7 +35,7 @@ const (
 // FailureKinds describes every kind of failure. The simulator has an effect for each.
 var FailureKinds = []FailureTraits{
 	{Kind: ZoneOutage, Zonal: true, HasShare: true},
-	{Kind: Stockout, Zonal: true},
+	{Kind: Stockout, Zonal: true, Selective: true},
 	{Kind: BadImage, HasShare: true, ShareIsChance: true},
 	{Kind: VMFailure, PerVM: true},
 }
@@ -46,6 +49,8 @@ type FailureTraits struct {
 	PerVM bool
 	// HasShare is set if it may affect only some VMs, and ShareIsChance if those are drawn.
 	HasShare, ShareIsChance bool
+	// Selective is set if it may strike only one size, or only Spot.
+	Selective bool
 }
 
 // Traits returns those of k.

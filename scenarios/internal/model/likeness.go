@@ -16,13 +16,13 @@ func (v *Variant) SameWorld(other *Variant) bool {
 
 // SameRuns reports whether two variants differ at most in name and expectations.
 func (v *Variant) SameRuns(other *Variant) bool {
-	return v.SameWorld(other) && v.Quota == other.Quota && reflect.DeepEqual([]any{v.Sets, v.Events}, []any{other.Sets, other.Events})
+	return v.SameWorld(other) && v.Quota == other.Quota && v.Cluster == other.Cluster && reflect.DeepEqual([]any{v.Sets, v.Events}, []any{other.Sets, other.Events})
 }
 
 // Asks returns a digest of what v asks for. It is the same for variants that
 // differ only in how their VMs are placed, or in the room and quota that they find.
 func (v *Variant) Asks() string {
-	asks := []any{v.Services, v.Events}
+	asks := []any{v.Services, v.Events, v.Cluster}
 	for _, set := range v.Sets {
 		asks = append(asks, set.FirstFleet(), set.Service)
 		for _, c := range set.Configs {

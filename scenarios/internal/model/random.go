@@ -9,6 +9,9 @@ func (t RandomTime) draws() bool { return t.Law != Constant }
 func (s Signal) draws() bool     { return s.Noise > 0 }
 func (e Event) draws() bool      { return e.AtRandom }
 
+func (s Spot) draws() bool     { return s.Evictions > 0 && s.Evictions < 1 }
+func (v *Variant) draws() bool { return v.HasPools() && !v.Cluster.OrderedTies }
+
 func (f Failure) draws() bool {
 	return f.MTBF > 0 || f.Pick == AnyZone && f.Zones.Len() > 1 || f.Kind.Traits().ShareIsChance && f.Share > 0 && f.Share < 1
 }

@@ -113,6 +113,7 @@ func (v *Variant) Peak(set, level int) int {
 	most, bounded := first, true
 	for _, c := range s.Configs {
 		bounded = bounded && c.Autoscale != nil
+		most = max(most, c.Nodes.Max)
 		for _, p := range c.Autoscale {
 			most = max(most, p.Max)
 		}

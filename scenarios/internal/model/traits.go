@@ -38,7 +38,7 @@ func (v *Variant) HasFailure(kind FailureKind) bool {
 
 // CanRunShort reports whether a zone of v can ever lack room.
 func (v *Variant) CanRunShort() bool {
-	limited := func(z Zone) bool { return z.Pools[0].Capacity != nil }
+	limited := func(z Zone) bool { return z.Pools[0].Capacity != nil || z.SpotCapacity != nil && v.HasSpot() }
 	return slices.ContainsFunc(v.Zones, limited) || slices.ContainsFunc(v.Failures, func(f Failure) bool { return f.Kind.Traits().Zonal })
 }
 
@@ -50,12 +50,12 @@ func (v *Variant) CanMeasure(id metric.ID) bool {
 	case metric.NeedsObserved:
 		return slices.ContainsFunc(v.Sets, func(s Set) bool { return s.Observed != nil })
 	case metric.NeedsPrice:
-		return v.AnyConfig(func(c *Config) bool { return c.Priced })
+		return v.AnyConfig(func(c *Config) bool { return c.AnySize(func(s VMSize) bool { return s.Priced }) })
 	case metric.NeedsVCPUs:
-		return v.AnyConfig(func(c *Config) bool { return c.VCPUs > 0 })
+		return v.AnyConfig(func(c *Config) bool { return c.AnySize(func(s VMSize) bool { return s.VCPUs > 0 }) })
 	case metric.NeedsRequests:
 		return slices.ContainsFunc(v.Sets, func(s Set) bool { return s.Request > 0 }) ||
-			v.AnyConfig(func(c *Config) bool { return c.Autoscale != nil }) ||
+			v.AnyConfig((*Config).ScalesItself) ||
 			slices.ContainsFunc(v.Events, func(e Event) bool { return e.Verb == ScaleTo || e.Verb == ScaleBy || e.Verb == Start })
 	default:
 		return true
@@ -65,6 +65,19 @@ func (v *Variant) CanMeasure(id metric.ID) bool {
 // HasPlaceholder reports whether some demand is made up.
 func (v *Variant) HasPlaceholder() bool {
 	return slices.ContainsFunc(v.Services, func(s Service) bool { return s.Demand.Placeholder })
+}
+
+// HasPlaceholderEvictions reports whether some rate of evictions is made up.
+func (v *Variant) HasPlaceholderEvictions() bool {
+	return v.AnyConfig(func(c *Config) bool { return c.Spot.Placeholder })
+}
+
+// HasSpot reports whether some set has Spot VMs.
+func (v *Variant) HasSpot() bool { return v.AnyConfig(func(c *Config) bool { return c.Spot.Enabled }) }
+
+// HasPools reports whether the cluster autoscaler looks after some set.
+func (v *Variant) HasPools() bool {
+	return v.AnyConfig(func(c *Config) bool { return c.Nodes.Enabled })
 }
 
 // Signals returns all that are given.
@@ -79,6 +92,7 @@ func (v *Variant) Signals() (all []*Signal) {
 		for _, p := range z.Pools {
 			all = append(all, p.Capacity)
 		}
+		all = append(all, z.SpotCapacity)
 	}
 	return slices.DeleteFunc(all, func(s *Signal) bool { return s == nil })
 }

@@ -28,6 +28,7 @@ type Variant struct {
 	Sets           []Set
 	Failures       []Failure
 	Events         []Event
+	Cluster        engine.Cluster // matters only to sets that are pools
 	Assume         engine.Assumptions
 	Expect         []Expectation
 }
@@ -37,6 +38,8 @@ type Variant struct {
 type Zone struct {
 	Name  string
 	Pools []Pool
+	// SpotCapacity is the hardware for Spot VMs of all those sizes, or nil for unlimited (K1).
+	SpotCapacity *Signal
 }
 
 // A Pool is hardware in one zone.
@@ -108,15 +111,41 @@ type Config struct {
 	Repairs engine.Repairs
 	Retry   engine.Seconds // 0 for never
 	Boot    RandomTime
-	Size    string
-	VCPUs   int
-	Price   float64
-	Priced  bool // Price was given, if only as 0
-	Serves  float64
+	// VMSize is that of new VMs, or with a Mix only what its entries default to.
+	VMSize
+	Mix         []VMSize
+	MixStrategy engine.MixStrategy
+	// Reserved holds the slots in each zone, or is nil if there are none (C1).
+	Reserved []int
+	Spot     Spot
+	Nodes    engine.Nodes
+	Upgrade  engine.UpgradePolicy
 	// Autoscale holds the base profile and then the others; nil without autoscale.
 	Autoscale []engine.Profile
 	// Updated maps the index of an update event to that of the Config it leads to.
 	Updated map[int]int
+}
+
+// A VMSize is what a VM takes and gives.
+type VMSize struct {
+	Size   string // may be empty
+	VCPUs  int
+	Price  float64
+	Priced bool // Price was given, if only as 0
+	Serves float64
+}
+
+// Spot makes a set one of Spot VMs, if it is Enabled.
+type Spot struct {
+	Enabled bool
+	// Evictions is the chance that a VM goes within an hour, and Placeholder is set if that is made up.
+	Evictions   float64
+	Placeholder bool
+	// Deletes is set if an evicted VM is deleted, and not deallocated.
+	Deletes bool
+	// Discount is the share of the price that a Spot VM saves.
+	Discount float64
+	engine.PriorityMix
 }
 
 // A Trigger says when an event or a failure happens.

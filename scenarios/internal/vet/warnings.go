@@ -3,11 +3,13 @@ package vet
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
+	"github.com/zonesim/zonesim/scenarios/internal/spelling"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
 	"github.com/zonesim/zonesim/scenarios/internal/units"
 	"github.com/zonesim/zonesim/scenarios/metric"
@@ -23,6 +25,7 @@ func warnOfTheUnmeant(d *subject) {
 	}
 	for _, f := range d.Failures {
 		warnIfLate(d, d.root.Near("failure", f.Name), f.Trigger, "the failure "+f.Name)
+		warnOfStraySize(d, &f)
 	}
 	for _, s := range d.Services {
 		if s.Demand.Placeholder {
@@ -31,6 +34,7 @@ func warnOfTheUnmeant(d *subject) {
 		}
 	}
 	warnOfStrayZones(d)
+	warnOfDividedDemand(d)
 	for i, set := range d.Sets {
 		warnOfSet(d, d.root.Near("scale_set", set.Name), &set)
 		if peak := d.Peak(i, azureMaxInstances); peak > azureMaxInstances {
@@ -47,6 +51,56 @@ func warnOfStrayZones(d *subject) {
 		overridden := n.At.Flag != "" || n.At.Path()[0] == "variant" || n.At.Path()[0] == "sweep"
 		if overridden && !d.AnyConfig(func(c *model.Config) bool { return c.Policy.Eligible().Has(z) }) {
 			d.Warn(n, "check its name; to change several zones, override each", "an override adds a zone %q, which no scale set can use", zone.Name)
+		}
+	}
+}
+
+// warnOfStraySize catches a stockout that strikes nothing, as its size is misspelt.
+func warnOfStraySize(d *subject, f *model.Failure) {
+	if f.Size == "" {
+		return
+	}
+	known := map[string]bool{}
+	for _, zone := range d.Zones {
+		for _, pool := range zone.Pools {
+			known[pool.Size] = true
+		}
+	}
+	for _, set := range d.Sets {
+		for _, c := range set.Configs {
+			for _, size := range c.Sizes() {
+				known[size.Size] = true
+			}
+		}
+	}
+	if !known[f.Size] {
+		message := fmt.Sprintf("the stockout %s strikes nothing: no set or zone has the size %.60q", f.Name, f.Size)
+		at, names := d.root.Near("failure", f.Name, "size"), slices.Sorted(maps.Keys(known))
+		bare := func(size string) string { return strings.TrimPrefix(spelling.Squash(size), "standard") }
+		if i := slices.IndexFunc(names, func(name string) bool { return bare(name) == bare(f.Size) }); i >= 0 {
+			d.Fail(at, fmt.Sprintf("did you mean %q?", names[i]), "%s", message)
+		} else {
+			d.Warn(at, "write it as the set's size is written", "%s", message)
+		}
+	}
+}
+
+// warnOfDividedDemand points out sets that each take all of their service's demand for their own.
+func warnOfDividedDemand(d *subject) {
+	divides := func(c *model.Config) bool {
+		return slices.ContainsFunc(c.Autoscale, func(p engine.Profile) bool {
+			return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.DemandPerInstance })
+		})
+	}
+	dividers := map[int][]string{}
+	for _, set := range d.Sets {
+		if !slices.ContainsFunc(set.Configs, divides) {
+			continue
+		}
+		dividers[set.Service] = append(dividers[set.Service], set.Name)
+		if names := dividers[set.Service]; len(names) == 2 {
+			d.Warn(d.root.Near("scale_set", set.Name, "autoscale", "rules"), "for AKS pools write nodes instead of autoscale; otherwise give each set a service of its own, or watch cpu",
+				"demand_per_instance has %s and %s each divide the whole demand by its own VMs, so both grow as if alone", names[0], names[1])
 		}
 	}
 }
@@ -81,13 +135,20 @@ func warnIfLate(d *subject, n *tree.Node, t model.Trigger, what string) {
 
 func warnOfSet(d *subject, n *tree.Node, set *model.Set) {
 	c := set.Configs[0]
-	if c.Size == "" && c.Policy.Offered != d.AllZones() {
+	if c.Spot.Placeholder {
+		doubt(d, n.Near("spot", "placeholder"), `give spot.evictions the rate that Azure's portal shows for the size and region, such as "5%"`,
+			fmt.Sprintf("the eviction rate of %s is a placeholder, so the figures are made up", set.Name))
+	}
+	lacks := func(missing func(model.VMSize) bool) bool {
+		return slices.ContainsFunc(set.Configs, func(c *model.Config) bool { return c.AnySize(missing) })
+	}
+	if c.Size == "" && c.Mix == nil && c.Policy.Offered != d.AllZones() {
 		d.Warn(n, "give the set a size", "the set %s has no size, so it cannot use the zones that list sizes", set.Name)
 	}
-	if d.CanMeasure(metric.Cost) && slices.ContainsFunc(set.Configs, func(c *model.Config) bool { return !c.Priced }) {
+	if d.CanMeasure(metric.Cost) && lacks(func(s model.VMSize) bool { return !s.Priced }) {
 		doubt(d, n, "add price_per_hour", fmt.Sprintf("the set %s has no price, so cost leaves it out", set.Name), metric.Cost)
 	}
-	if d.CanMeasure(metric.VCPUsPeak) && slices.ContainsFunc(set.Configs, func(c *model.Config) bool { return c.VCPUs == 0 }) {
+	if d.CanMeasure(metric.VCPUsPeak) && lacks(func(s model.VMSize) bool { return s.VCPUs == 0 }) {
 		doubt(d, n, "add vcpus", fmt.Sprintf("the set %s has no vcpus, so vcpus_peak leaves it out", set.Name), metric.VCPUsPeak)
 	}
 	if len(c.Autoscale) < 2 {
