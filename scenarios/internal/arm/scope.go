@@ -133,7 +133,7 @@ func located(name string, others ...string) map[string]any {
 }
 
 func live(what string) *Unknown {
-	return &Unknown{Why: fmt.Sprintf("depends on %.60s, which only Azure can work out", what), Help: exportInstead}
+	return &Unknown{Why: fmt.Sprintf("depends on %.60s, which is left to Azure to work out", what), Help: exportInstead}
 }
 
 func copyIndex(c context, arguments []any) any {

@@ -32,7 +32,7 @@ func (p *profile) actsLike(other *profile) bool {
 
 func (s *scaleSet) readAutoscale(setting link) {
 	switch {
-	case setting.get("enabled").is("false"):
+	case setting.has("enabled") && !setting.get("enabled").isTrue():
 		s.notes.add("Dropped: an autoscale setting that is disabled.")
 		return
 	case !setting.has("enabled") && setting.ownAddress() == "":

@@ -1,5 +1,5 @@
 // Package azure writes a scenario from what Azure and its tools print: scale
-// sets, AKS node pools, instances, autoscale settings, metrics, VM sizes and quota, as
+// sets, AKS clusters, reservations, instances, autoscale settings, metrics, VM sizes and quota, as
 // REST, the CLI, ARM templates or Terraform give them.
 //
 // It copies only the settings that it knows, so no secret can reach the output.
@@ -31,13 +31,18 @@ type File struct {
 
 // An importer collects what the files hold.
 type importer struct {
-	sets          []*scaleSet
-	settings      []link // autoscale settings
-	instances     []link
-	standby       []link
-	sizes, usages []value
-	metrics       []*measured
-	metricsByKey  map[metricKey]*measured
+	sets      []*scaleSet
+	settings  []link // autoscale settings
+	instances []link
+	standby   []link
+	clusters  []cluster
+	// priorities holds the ConfigMaps of the cluster autoscaler's expander.
+	priorities        []value
+	reservations      []reservation
+	reservationGroups []value
+	sizes, usages     []value
+	metrics           []*measured
+	metricsByKey      map[metricKey]*measured
 	// templates wait until every parameters file has been read.
 	templates  []value
 	parameters map[string]any
@@ -76,6 +81,8 @@ func (im *importer) nothingToImport(files string) problem.Problem {
 	switch {
 	case im.sizes != nil || im.usages != nil:
 		p.Message = "this lists VM sizes or quota, but there is no scale set to apply them to"
+	case im.reservations != nil:
+		p.Message = "this lists capacity reservations, but there is no scale set to use them"
 	case im.metrics != nil:
 		p.Message, p.Help = "this holds metrics, but not those of a scale set", `to use them as demand, write trace = "FILE" under [demand] in a scenario`
 	case len(im.parameters) > 0 && len(im.templates) == 0:
@@ -101,7 +108,7 @@ func (im *importer) readFile(f File) {
 			break
 		}
 		if !im.recognise(value{raw: document, source: at.source}) {
-			at.fail("import reads az vmss show, az vmss list-instances, az monitor autoscale show, az monitor metrics list, az vm list-skus, az vm list-usage, az aks show, terraform show -json and ARM templates",
+			at.fail("import reads az vmss show, az vmss list-instances, az monitor autoscale show, az monitor metrics list, az vm list-skus, az vm list-usage, az aks show, az capacity reservation list, terraform show -json and ARM templates",
 				"this JSON is nothing that zonesim can import")
 		}
 		if !decoder.More() {
@@ -139,11 +146,13 @@ func (im *importer) recognise(v value) bool {
 		readParameters(v)
 	case v.has("timespan", "timeseries", "data.resultType") || isMetricsList(v.get("value")):
 		im.readMetrics(v)
+	case v.get("kind").literal() == "ConfigMap" && v.has("data.priorities"):
+		im.priorities = append(im.priorities, v.get("data.priorities"))
 	case v.has("error.code"):
 		v.fail("correct the request and export again", "this is an error from Azure: %s", v.get("error.code").literal())
 	case v.get("value", "data").raw != nil && !v.has("type"):
 		if v.has("nextLink", "skipToken", "$skipToken", "continuationToken") || v.get("totalRecords").whole() > len(v.get("value", "data").list()) ||
-			v.own("@odata.nextLink").isSet() || v.own("odata.nextLink").isSet() || v.get("resultTruncated").is("true") {
+			v.own("@odata.nextLink").isSet() || v.own("odata.nextLink").isSet() || v.get("resultTruncated").isTrue() {
 			v.fail("export it with the az CLI, which fetches every page", "this is only one page of a list")
 		}
 		return im.recognise(v.get("value", "data"))
@@ -156,6 +165,9 @@ func (im *importer) recognise(v value) bool {
 const (
 	vmType   = "microsoft.compute/virtualmachines"
 	poolType = "microsoft.containerservice/managedclusters/agentpools"
+
+	reservationGroupType = "microsoft.compute/capacityreservationgroups"
+	reservationType      = reservationGroupType + "/capacityreservations"
 )
 
 // readResource reads one Azure resource, whose type may be empty, and reports whether it was one.
@@ -163,9 +175,13 @@ func (im *importer) readResource(v value, kind string) bool {
 	switch {
 	case wantedTypes.MatchString(kind) && v.has("changedTime") && !v.has("properties"):
 		v.fail("export it with az vmss show, az aks show or az monitor autoscale show", "az resource list leaves out the settings of %.60s", v.get("name").literal())
+	case kind == reservationType || kind == "" && v.has("reservationId"):
+		im.reservations = append(im.reservations, reservation{v, groupOf(v)})
+	case kind == reservationGroupType:
+		im.reservationGroups = append(im.reservationGroups, v)
 	case kind == "microsoft.compute/virtualmachinescalesets" || kind == "" && v.has("sku.capacity", "virtualMachineProfile") && !v.has("instanceId"):
 		im.readScaleSet(v)
-	case kind == poolType || v.has("vmSize") && v.has("count"):
+	case kind == poolType || v.has("vmSize") && v.has("count", "minCount"):
 		readNodePool(im, v, clusterOf(v))
 	case kind == "microsoft.containerservice/managedclusters":
 		readCluster(v)

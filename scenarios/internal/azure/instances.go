@@ -35,7 +35,7 @@ func (s *scaleSet) addInstance(v value) {
 		name = strconv.Itoa(len(s.vms))
 	}
 	vm := s.vms[name]
-	vm.planned, vm.size = v.planned, cmp.Or(vm.size, v.get("hardwareProfile.vmSize", "size").literal())
+	vm.planned, vm.size = v.planned, cmp.Or(vm.size, v.get("hardwareProfile.vmSize", "size", "sku.name").literal())
 	if zones := v.get("zones", "zone").texts(); zones != nil {
 		vm.zone = zones[0]
 	}
@@ -45,7 +45,7 @@ func (s *scaleSet) addInstance(v value) {
 			vm.power = code
 		}
 	}
-	if protection := v.get("protectionPolicy"); protection.get("protectFromScaleIn").is("true") || protection.get("protectFromScaleSetActions").is("true") {
+	if protection := v.get("protectionPolicy"); protection.get("protectFromScaleIn").isTrue() || protection.get("protectFromScaleSetActions").isTrue() {
 		vm.protected = true
 		s.notes.add("Approximated: both kinds of instance protection count as one, and the oldest VMs of each zone stand for the protected ones.")
 	}
@@ -59,19 +59,19 @@ func (s *scaleSet) addInstance(v value) {
 func (s *scaleSet) settleFleet() {
 	for _, name := range slices.Sorted(maps.Keys(s.vms)) {
 		vm := s.vms[name]
-		s.size = cmp.Or(s.size, scrub(vm.size))
+		s.sizes[0].name = cmp.Or(s.size().name, scrub(vm.size))
 		if vm.zone == "" && (s.automatic || s.zones != nil) {
 			s.notes.add("Approximated: instances that list no zone are taken as regional.")
 		}
 		if vm.power == "" && !vm.planned {
 			s.notes.add("Assumed: instances without a power state are running. For a Uniform set, az vmss list-instances --expand instanceView gives it; for a Flexible one, az vm list -d.")
 		}
-		if vm.size != "" && !strings.EqualFold(vm.size, s.size) {
+		if vm.size != "" && !strings.EqualFold(vm.size, s.sizeNamed(vm.size).name) {
 			s.notes.add("Approximated: instances of the size %.60s are taken to have the set's.", vm.size)
 		}
 	}
 	switch listed := len(s.vms); {
-	case listed == 0 && s.capacity == "" && s.autoscale == nil && !s.invented && s.at.im.problems == nil:
+	case listed == 0 && s.capacity == "" && !s.scales() && !s.invented && s.at.im.problems == nil:
 		s.at.fail("import az vm list as well, for the VMs that are attached to it", "%s has no capacity, so the number of its instances is not known", s.name)
 	case listed > 0 && s.capacity != "" && wholeOf(s.capacity) != listed && !s.at.planned:
 		s.notes.add("Approximated: the set's capacity is %s, but its list has %d instances; the list is used.", s.capacity, listed)
@@ -86,10 +86,10 @@ func (s *scaleSet) unlisted() int {
 		}
 	}
 	switch {
+	case s.scales() && s.observed != nil:
+		return int(math.Round(min(s.observed.Values[0], 1e9))) // the run starts when the metrics do
 	case s.autoscale == nil:
 		return wholeOf(s.capacity)
-	case s.observed != nil:
-		return int(math.Round(min(s.observed.Values[0], 1e9))) // the run starts when the metrics do
 	}
 	return wholeOf(cmp.Or(s.capacity, s.autoscale.base.fallback, s.autoscale.base.min))
 }
@@ -103,6 +103,18 @@ func (s *scaleSet) running() int {
 		listed.count(vm)
 	}
 	return s.firstCount() - listed.stopped - listed.deallocated
+}
+
+// meanServes returns what the listed VMs carry on average, or without a list, the first size.
+func (s *scaleSet) meanServes() float64 {
+	if len(s.vms) == 0 {
+		return float64(s.size().serves())
+	}
+	sum := 0
+	for _, vm := range s.vms {
+		sum += s.sizeNamed(vm.size).serves()
+	}
+	return float64(sum) / float64(len(s.vms))
 }
 
 // listedZones returns those in which instances are listed.
@@ -122,7 +134,7 @@ func (s *scaleSet) spread(region []string) []string {
 		return slices.Sorted(slices.Values(s.zones))
 	}
 	eligible := slices.DeleteFunc(slices.Clone(region), func(zone string) bool {
-		return !isOfferedIn(s, zone) || s.include != nil && !slices.Contains(s.include, zone) || slices.Contains(s.exclude, zone)
+		return !s.isOfferedIn(zone) || s.include != nil && !slices.Contains(s.include, zone) || slices.Contains(s.exclude, zone)
 	})
 	return eligible[:min(len(eligible), max(0, cmp.Or(s.maxZones, 3)))]
 }

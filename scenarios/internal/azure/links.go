@@ -71,8 +71,11 @@ func (im *importer) connect() {
 	}
 	for _, set := range im.sets {
 		set.settleFleet()
-		readSize(set, im.sizes)
+		readSizes(set, im.sizes)
+		settleSpot(set)
 	}
+	reserve(im)
+	settlePools(im)
 	im.measure(invent)
 }
 
@@ -87,7 +90,7 @@ func (im *importer) dropSetsBehindPools() {
 }
 
 func (im *importer) setOf(l link, invent bool, what string) *scaleSet {
-	named := setsAt(im.sets, l)
+	named := resourcesAt(im.sets, func(s *scaleSet) string { return s.address }, l.address, l.key)
 	for _, set := range im.sets {
 		switch {
 		case l.id != "" && strings.EqualFold(l.id, set.id):
@@ -122,7 +125,7 @@ func (im *importer) setOf(l link, invent bool, what string) *scaleSet {
 	case l.name == "" && l.address == "":
 		im.notes.add("Dropped: %s of something other than a scale set.", strings.ToLower(what))
 	case invent && l.name != "" && len(im.sets) <= model.MaxSets:
-		set := &scaleSet{name: scrub(l.name), key: l.name, id: l.id, invented: true, at: l.value}
+		set := &scaleSet{name: scrub(l.name), key: l.name, id: l.id, invented: true, at: l.value, sizes: []vmSize{{}}}
 		im.enter(set)
 		return set
 	default:

@@ -158,7 +158,7 @@ func readDemand(s *scaleSet, cpu, count *measured) {
 		cpu.failIf(err)
 		return
 	case counted != nil:
-	case s.autoscale == nil && !s.invented:
+	case !s.scales() && !s.invented:
 		s.notes.add("Assumed: the set had %d instances all through its metrics, as it has no autoscale here.", s.running())
 		counted = trace.Regular(mean.Unix[0], mean.End-mean.Unix[0], []float64{float64(s.running())})
 	default:
@@ -171,8 +171,14 @@ func readDemand(s *scaleSet, cpu, count *measured) {
 		cpu.fail("export both for the same period", "the CPU and the count of %s have no moment in common", s.name)
 		return
 	}
+	if !s.servesAlike() && len(s.vms) == 0 {
+		cpu.fail("import az vm list as well, for the size of each VM", "the sizes of %s differ in vCPUs, so its CPU does not tell its demand", s.name)
+	} else if !s.servesAlike() {
+		s.notes.add("Approximated: all through the metrics, the VMs are taken to have the mean vCPUs of today's.")
+	}
+	vcpus := s.meanServes() / 100
 	for i := range s.demand.Values {
-		s.demand.Values[i] *= float64(s.serves()) / 100
+		s.demand.Values[i] *= vcpus
 	}
 	if pinned := len(slices.DeleteFunc(slices.Clone(mean.Values), func(percent float64) bool { return percent < 99 })); pinned > 0 {
 		s.notes.add("Approximated: CPU was pinned at 100%% in %d of %d samples, so the true demand was higher then than it is here.", pinned, len(mean.Values))
@@ -187,7 +193,7 @@ func checkPlanned(s *scaleSet, cpu *measured) {
 		if s.id == "" {
 			s.notes.add("Assumed: the metrics were measured on VMs of this size. If not, make them the demand of an included file.")
 		}
-	case !agree(sizeOf(before), s.size) || s.observed == nil && !agree(before.get("instances", "node_count").number(), s.capacity):
+	case !agree(sizeOf(before), sizeOf(s.at)) || s.observed == nil && !agree(before.get("instances", "node_count").number(), s.capacity):
 		cpu.fail("make it the demand's trace in a file of your own, with the vCPUs that were measured as its scale, and add that with --include",
 			"the plan changes the size or the count of %s, so this CPU was measured on other VMs", s.name)
 	}

@@ -9,26 +9,31 @@ import (
 // quotaOf returns the vCPUs that az vm list-usage leaves the sets: the lower of the
 // region's and their families', less what others use. It is negative for none.
 func quotaOf(im *importer) int {
+	if im.usages == nil {
+		return -1
+	}
 	const region = "cores"
 	own := map[string]int{} // by the name of the quota
 	for _, s := range im.sets {
-		if im.usages != nil && s.vcpus == 0 {
+		switch {
+		case slices.ContainsFunc(s.sizes, func(size vmSize) bool { return size.vcpus == 0 }):
 			im.notes.add("Dropped: the quota, since the vCPUs of %s are not known.", s.name)
 			return -1
+		case s.spot != nil:
+			im.notes.add("Dropped: the quota of Spot VMs, which is apart from that of regular ones.")
 		}
-		used := s.vcpus * max(len(s.vms), wholeOf(s.capacity))
-		if s.at.planned && im.usages != nil {
-			before := s.at.own(beforeMark)
-			vcpus, _, _ := fromName(sizeOf(before))
-			if before.raw != nil || s.id == "" {
-				used = vcpus * before.get("instances", "node_count").whole()
-			}
-			if used == 0 {
-				s.notes.add("Assumed: the set is not deployed yet, so all the quota in use is others'.")
-			}
+		if !s.spot.hasRegular() {
+			continue
 		}
+		for _, size := range s.sizes {
+			own[strings.ToLower(size.family)] += 0 // its family counts, even if no VM has it today
+		}
+		used := vcpusInUse(s)
 		own[region] += used
-		own[strings.ToLower(s.family)] += used
+		own[strings.ToLower(s.size().family)] += used
+	}
+	if len(own) == 0 {
+		return -1
 	}
 	left := map[string]int{}
 	for _, usage := range im.usages {
@@ -50,7 +55,6 @@ func quotaOf(im *importer) int {
 		}
 	}
 	switch {
-	case im.usages == nil:
 	case !allListed:
 		im.notes.add("Dropped: the quota of the size's family, which the usage does not list.")
 	case len(own) > 2:
@@ -63,4 +67,32 @@ func quotaOf(im *importer) int {
 		return -1
 	}
 	return slices.Min(limits)
+}
+
+// vcpusInUse returns the regular quota that a set and its reservations take today.
+func vcpusInUse(s *scaleSet) (used int) {
+	if before := s.at.own(beforeMark); s.at.planned && (before.raw != nil || s.id == "") {
+		vcpus, _, _ := fromName(sizeOf(before))
+		used = vcpus * s.spot.regularOf(before.get("instances", "node_count").whole())
+		if used == 0 {
+			s.notes.add("Assumed: the set is not deployed yet, so all the quota in use is others'.")
+		}
+		return used
+	}
+	count := max(len(s.vms), wholeOf(s.capacity))
+	used = s.size().vcpus * (count - len(s.vms))
+	for _, vm := range s.vms {
+		used += s.sizeNamed(vm.size).vcpus
+	}
+	used = used * s.spot.regularOf(count) / max(1, count)
+	idle := maps.Clone(s.reserved)
+	for _, c := range s.fleet(nil) {
+		if idle[c.zone] > 0 {
+			idle[c.zone] = max(0, idle[c.zone]-c.all)
+		}
+	}
+	for _, slots := range idle {
+		used += s.size().vcpus * slots
+	}
+	return used
 }

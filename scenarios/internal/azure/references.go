@@ -70,19 +70,20 @@ func sketchOfReferences(addresses []string) string {
 	return addressMark + strings.Join(addresses, "\n")
 }
 
-// setsAt returns those that a link in a plan may refer to. A resource that is not planned, as the other arm of a choice may be, is none.
-func setsAt(sets []*scaleSet, l link) (found []*scaleSet) {
-	if l.address == "" {
+// resourcesAt returns those of all that a reference in a plan may mean, from a resource whose own index is key.
+// A resource that is not planned, as the other arm of a choice may be, is none.
+func resourcesAt[T any](all []T, addressOf func(T) string, addresses, key string) (found []T) {
+	if addresses == "" {
 		return nil
 	}
-	for address := range strings.SplitSeq(l.address, "\n") {
-		if at := slices.IndexFunc(sets, func(s *scaleSet) bool { return s.address == address || s.address == address+l.key }); at >= 0 {
-			found = append(found, sets[at])
+	for address := range strings.SplitSeq(addresses, "\n") {
+		if at := slices.IndexFunc(all, func(r T) bool { return addressOf(r) == address || addressOf(r) == address+key }); at >= 0 {
+			found = append(found, all[at])
 			continue
 		}
-		for _, s := range sets {
-			if strings.HasPrefix(s.address, address+"[") {
-				found = append(found, s)
+		for _, r := range all {
+			if strings.HasPrefix(addressOf(r), address+"[") {
+				found = append(found, r)
 			}
 		}
 	}

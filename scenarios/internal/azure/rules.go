@@ -16,10 +16,11 @@ var (
 
 // readRule returns a rule as TOML, or why it cannot be modelled.
 func readRule(s *scaleSet, trigger, action value, setting link) (rule, dropped string) {
-	word := func(v value) string { return strings.ToLower(v.text()) }
-	operator, aggregate := operators[word(trigger.get("operator"))], aggregates[word(trigger.get("timeAggregation"))]
-	kind, direction, amount := word(action.get("type")), directions[word(action.get("direction"))], cmp.Or(action.get("value").number(), "1")
-	inGuest := guestCPU.MatchString(trigger.get("metricName").text())
+	operator := operators[trigger.get("operator").choice("greaterthan", "greaterthanorequal", "lessthan", "lessthanorequal", "equals", "notequals")]
+	aggregate := aggregates[trigger.get("timeAggregation").choice("average", "minimum", "maximum", "last", "total", "count")]
+	kind := action.get("type").choice("changecount", "percentchangecount", "exactcount", "serviceallowednextvalue")
+	direction, amount := directions[action.get("direction").choice("increase", "decrease", "none")], cmp.Or(action.get("value").number(), "1")
+	inGuest := guestCPU.MatchString(trigger.get("metricName").required().text())
 	switch {
 	case !inGuest && !trigger.get("metricName").is(cpuMetric):
 		return "", "only CPU can be read"
@@ -27,7 +28,7 @@ func readRule(s *scaleSet, trigger, action value, setting link) (rule, dropped s
 		return "", "it watches another resource"
 	case operator == "":
 		return "", "it compares for equality"
-	case aggregate == "" || trigger.get("statistic").is("sum") || trigger.get("statistic").is("count") || trigger.get("dividePerInstance", "divide_by_instance_count").is("true"):
+	case aggregate == "" || trigger.get("statistic").is("sum") || trigger.get("statistic").is("count") || trigger.get("dividePerInstance", "divide_by_instance_count").isTrue():
 		return "", "it totals, counts or divides its samples"
 	case kind == "exactcount":
 		if direction != "" && (direction == "out") != (operator[0] == '>') {

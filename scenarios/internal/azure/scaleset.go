@@ -24,20 +24,27 @@ type scaleSet struct {
 	// invented is set if the files refer to the set but do not describe it.
 	invented, isPool, isSystem bool
 
-	location, size, capacity string
-	vcpus                    int
-	family                   string // that its quota goes by, if a list of sizes gave it
-	automatic                bool
-	zones, include, exclude  []string
-	maxZones                 int
+	location, capacity string
+	// sizes has one, whose name may be empty, or else those of a mix, in the order in which they are tried.
+	sizes []vmSize
+	// strategy is empty unless it has a mix.
+	strategy                string
+	automatic               bool
+	zones, include, exclude []string
+	maxZones                int
+	spot                    *spot
+	// nodes is set for a pool that the cluster autoscaler scales.
+	nodes *nodes
+	// reservationGroup is the id of the one that it names, and reserved its slots by zone.
+	reservationGroup value
+	reserved         map[string]int
 	// settings are further lines of TOML.
 	settings []string
 
 	vms       map[string]instance // by name
 	autoscale *autoscale
-	// offered and listed are the zones that offer the size and all those in the
-	// list of sizes. Both are nil without one.
-	offered, listed []string
+	// listed holds the zones in the list of sizes, if one was given.
+	listed []string
 	// demand and observed come from its metrics, if any were given.
 	demand, observed *trace.Series
 	// cutShort is set if they leave out some of its VMs.
@@ -53,7 +60,7 @@ func newSet(v value) *scaleSet {
 	name, id := v.get("name"), v.get("id").literal()
 	last := func(path string) string { return strings.TrimSpace(path[strings.LastIndex(path, "/")+1:]) }
 	s := &scaleSet{
-		at: v, name: scrub(last(name.sketch())), key: last(name.sketch()), id: id,
+		at: v, name: scrub(last(name.sketch())), key: last(name.sketch()), id: id, sizes: []vmSize{{}},
 		group:    strings.ToLower(cmp.Or(resourceGroup.FindString(id), v.group)),
 		location: strings.ToLower(strings.ReplaceAll(v.get("location").literal(), " ", "")),
 	}
@@ -77,7 +84,7 @@ func (s *scaleSet) isSameAs(other *scaleSet) bool {
 }
 
 func (s *scaleSet) summary() string {
-	return fmt.Sprint(strings.ToLower(s.size), s.automatic, slices.Sorted(slices.Values(s.zones)), s.include, s.exclude, s.settings, s.autoscale)
+	return fmt.Sprint(strings.ToLower(fmt.Sprint(s.sizes)), s.strategy, s.spot, s.nodes, s.reservationGroup.isSet(), s.automatic, slices.Sorted(slices.Values(s.zones)), s.include, s.exclude, s.settings, s.autoscale)
 }
 
 // enter adds a set that has been read, unless it is there already or is one too many.
@@ -111,7 +118,13 @@ func (im *importer) enter(s *scaleSet) {
 
 // update keeps what a later deployment of the same set leaves unsaid, as Azure does.
 func (s *scaleSet) update(earlier *scaleSet) {
-	s.size, s.capacity = cmp.Or(s.size, earlier.size), cmp.Or(s.capacity, earlier.capacity)
+	s.capacity, s.spot = cmp.Or(s.capacity, earlier.capacity), cmp.Or(s.spot, earlier.spot)
+	if s.size().name == "" {
+		s.sizes, s.strategy = earlier.sizes, earlier.strategy
+	}
+	if !s.reservationGroup.isSet() {
+		s.reservationGroup = earlier.reservationGroup
+	}
 	if s.zones == nil && !s.automatic {
 		s.zones, s.automatic, s.include, s.exclude = earlier.zones, earlier.automatic, earlier.include, earlier.exclude
 	}
@@ -129,11 +142,21 @@ func (s *scaleSet) setting(key, value string) {
 	}
 }
 
+// unset removes a setting, and reports whether it was there.
+func (s *scaleSet) unset(key string) bool {
+	before := len(s.settings)
+	s.settings = slices.DeleteFunc(s.settings, func(line string) bool { return strings.HasPrefix(line, key+" = ") })
+	return len(s.settings) < before
+}
+
+// scales reports whether anything changes the set's count by itself.
+func (s *scaleSet) scales() bool { return s.autoscale != nil || s.nodes != nil }
+
 // Paths are given as Azure writes them, and then as Terraform does.
 func (im *importer) readScaleSet(v value) {
 	s := newSet(v)
 	s.address = v.ownAddress()
-	s.size, s.capacity = sizeOf(v), v.get("sku.capacity", "instances").count()
+	s.sizes, s.capacity = []vmSize{{name: sizeOf(v)}}, v.get("sku.capacity", "instances").count()
 	s.zones, s.automatic = v.get("zones").texts(), v.get("placement.zonePlacementPolicy").is("auto")
 	s.include, s.exclude = v.get("placement.includeZones").texts(), v.get("placement.excludeZones").texts()
 	if policy := v.get("placement.zonePlacementPolicy"); policy.isSet() && !s.automatic {
@@ -145,16 +168,16 @@ func (im *importer) readScaleSet(v value) {
 	if s.automatic && s.zones != nil {
 		v.fail("remove zones, or use placement.includeZones", "Azure refuses automatic placement together with zones, as %s has it", s.name)
 	}
-	if v.get("zoneBalance").is("true") {
+	if v.get("zoneBalance").isTrue() {
 		s.setting("balance", `"strict"`)
 	}
 	resiliency := v.get("resiliencyPolicy")
 	s.maxZones = resiliency.get("zoneAllocationPolicy.maxZoneCount").whole()
 	s.setting("max_zone_count", resiliency.get("zoneAllocationPolicy.maxZoneCount").number())
-	if percent := resiliency.get("zoneAllocationPolicy.maxInstancePercentPerZonePolicy"); percent.get("enabled").is("true") {
+	if percent := resiliency.get("zoneAllocationPolicy.maxInstancePercentPerZonePolicy"); percent.get("enabled").isTrue() {
 		s.setting("max_instance_percent", percent.get("value").number())
 	}
-	rebalance := resiliency.get("automaticZoneRebalancingPolicy.enabled").is("true")
+	rebalance := resiliency.get("automaticZoneRebalancingPolicy.enabled").isTrue()
 	if rebalance {
 		s.setting("rebalance", "true")
 	}
@@ -165,13 +188,17 @@ func (im *importer) readScaleSet(v value) {
 			break
 		}
 	}
+	s.reservationGroup = v.get("virtualMachineProfile.capacityReservation.capacityReservationGroup.id", "capacity_reservation_group_id")
+	readMix(s, v.get("skuProfile"))
+	readSpot(s, v)
+	readUpgrade(s, v)
 	noteFeatures(s, v)
 	im.enter(s)
 }
 
 func (s *scaleSet) readRepairs(policy value, rebalance bool) {
 	switch enabled := policy.get("enabled"); {
-	case enabled.is("true"):
+	case enabled.isTrue():
 		s.setting("repairs", "true")
 		s.setting("repair_grace", timeOf(policy.get("gracePeriod")))
 		if action := policy.get("repairAction", "action").text(); action != "" {

@@ -103,7 +103,7 @@ func (w *writer) writeService(v *service) {
 	}
 	const typicalShare = 0.6
 	for _, s := range v.sets {
-		level += int(typicalShare * float64(s.serves()*max(1, s.firstCount())))
+		level += int(typicalShare * float64(s.size().serves()*max(1, s.firstCount())))
 	}
 	w.line("")
 	switch {

@@ -12,7 +12,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios/internal/arm"
 )
 
-var wantedTypes = regexp.MustCompile(`(?i)^microsoft\.(compute/virtualmachinescalesets|insights/autoscalesettings|` +
+var wantedTypes = regexp.MustCompile(`(?i)^microsoft\.(compute/(virtualmachinescalesets|capacityreservationgroups(/capacityreservations)?)|insights/autoscalesettings|` +
 	`containerservice/managedclusters(/agentpools)?|standbypool/standbyvirtualmachinepools)$`)
 
 // isWanted picks the resources to read. Of VMs, those are the ones that may be attached to a set.
@@ -26,10 +26,12 @@ func readTemplate(im *importer, template value) {
 	for _, r := range arm.Resources(written, query) {
 		from := &source{im: im, file: template.file, group: r.Group, planned: true}
 		v := value{arm.Force(r.Value), r.Path, from}
-		switch {
+		switch parent := (value{arm.Force(r.Parent), "", from}).get("name").sketch(); {
 		case !v.mustBeKnown():
 		case r.Type == poolType && r.Parent != nil:
-			readNodePool(im, v, value{arm.Force(r.Parent), "", from}.get("name").sketch())
+			readNodePool(im, v, parent)
+		case r.Type == reservationType && r.Parent != nil:
+			im.reservations = append(im.reservations, reservation{v, groupKey{name: parent}})
 		default:
 			im.readResource(v, r.Type)
 		}

@@ -19,9 +19,9 @@ type plan struct {
 }
 
 func readTerraform(v value) {
-	v.source = &source{im: v.im, file: v.file, planned: true}
+	v.source = &source{im: v.im, file: v.file, planned: true, inTerraform: true}
 	p := plan{v, map[string]any{}, map[string]any{}, map[string]map[string]value{}}
-	if v.get("errored").is("true") {
+	if v.get("errored").isTrue() {
 		v.fail("correct what terraform plan reports, and plan again", "the plan failed, so it may lack resources")
 	}
 	for _, deferred := range v.get("deferred_changes").list() {
@@ -37,7 +37,7 @@ func readTerraform(v value) {
 	p.readModule(v.get("planned_values.root_module", "values.root_module"))
 }
 
-var deferrable = regexp.MustCompile(`virtual_machine_scale_set\.|kubernetes_cluster|autoscale_setting`)
+var deferrable = regexp.MustCompile(`virtual_machine_scale_set\.|kubernetes_cluster|autoscale_setting|capacity_reservation`)
 
 // beforeMark is the key under which a resource in a plan has today's attributes.
 const beforeMark = "terraform:before"
@@ -71,6 +71,11 @@ func (p plan) readResource(kind string, r value) {
 	case kind == "kubernetes_cluster":
 		cluster := p.attributes(r)
 		readNodePool(p.im, cluster.get("default_node_pool"), clusterKey(cluster.get("id"))).isSystem = true
+		addCluster(cluster, clusterKey(cluster.get("id")))
+	case kind == "capacity_reservation_group":
+		p.im.reservationGroups = append(p.im.reservationGroups, p.attributes(r))
+	case kind == "capacity_reservation":
+		p.im.reservations = append(p.im.reservations, reservation{value: p.attributes(r)})
 	case kind == "monitor_autoscale_setting":
 		setting := p.attributes(r)
 		p.im.settings = append(p.im.settings, planLink(setting, setting.get("target_resource_id")))
@@ -137,10 +142,13 @@ func afterApply(sketch string) *arm.Unknown {
 	return &arm.Unknown{Why: "is known only after apply", Help: "apply the plan, and import terraform show -json of the state", Sketch: sketch}
 }
 
-// computed lists attributes that the provider fills in, with what amounts to none, where the configuration is silent.
+// computed lists attributes that the provider fills in, with Azure's default, where the configuration is silent.
 var computed = []string{
 	"automatic_instance_repair", "scale_in", "extension", "spot_restore", "termination_notification", "single_placement_group", "platform_fault_domain_count",
 	"instances", "node_count", "auto_scaler_profile", "upgrade_settings", "spot_max_price", "action", "grace_period", "virtual_machine_scale_set_id",
+	"eviction_policy", "vm_sizes", "virtual_machine_size", "rank", "expander", "scan_interval", "new_pod_scale_up_delay",
+	"scale_down_unneeded", "scale_down_unready", "scale_down_utilization_threshold", "scale_down_delay_after_add",
+	"scale_down_delay_after_delete", "scale_down_delay_after_failure", "empty_bulk_delete_max", "max_graceful_termination_sec",
 }
 
 // withUnknowns lays the unknowns of an attribute over its known parts. Written is its expression in the configuration.

@@ -14,7 +14,7 @@ import (
 )
 
 // A value is a piece of JSON. Looking into it smooths over how the tools
-// differ: in letter case and underscores, in whether settings stand under
+// differ: in letter case, underscores and hyphens, in whether settings stand under
 // "properties", in wrapping a block in a list, and in quoting numbers.
 type value struct {
 	raw  any
@@ -29,7 +29,7 @@ type source struct {
 	// group is the resource group that a template's module deploys to, if it names one.
 	group string
 	// planned is set for a template or a plan, whose VMs are still to be made.
-	planned bool
+	planned, inTerraform bool
 }
 
 func (v value) fail(help, format string, args ...any) {
@@ -113,8 +113,17 @@ func lookUp(object map[string]any, key string) any {
 	return found
 }
 
+// sameKey reports whether two keys differ only in letter case, underscores and hyphens.
 func sameKey(a, b string) bool {
-	return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
+	for {
+		a, b = strings.TrimLeft(a, "_-"), strings.TrimLeft(b, "_-")
+		if a == "" || b == "" {
+			return a == b
+		} else if !strings.EqualFold(a[:1], b[:1]) {
+			return false
+		}
+		a, b = a[1:], b[1:]
+	}
 }
 
 // has reports whether any of paths leads to something.
@@ -152,7 +161,34 @@ func (v value) text() string {
 	return v.literal()
 }
 
-func (v value) is(word string) bool { return strings.EqualFold(v.text(), word) }
+// word returns v as text in lower case, with single spaces within it and none around.
+func (v value) word() string { return strings.ToLower(strings.Join(strings.Fields(v.text()), " ")) }
+
+func (v value) is(word string) bool { return v.word() == strings.ToLower(word) }
+
+// choice returns v as one of the words that Azure takes there, or "" if it is not there.
+func (v value) choice(words ...string) string {
+	at := slices.IndexFunc(words, func(word string) bool { return sameKey(word, v.word()) })
+	if at >= 0 {
+		return words[at]
+	}
+	if v.isSet() && v.unknown() == nil {
+		v.fail("zonesim knows "+strings.Join(words, ", "), "%s is %.40q", v.path, v.literal())
+	}
+	return ""
+}
+
+func (v value) isTrue() bool {
+	return v.choice("true", "false", "1", "0") != "" && (v.is("true") || v.is("1"))
+}
+
+// required reports a value that is not there.
+func (v value) required() value {
+	if !v.isSet() {
+		v.fail("add it, or export it again", "%s is missing", v.path)
+	}
+	return v
+}
 
 // number returns v as a number in plain digits, or "" if it is not there.
 func (v value) number() string {

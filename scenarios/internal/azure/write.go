@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func writeScenario(im *importer) []byte {
 		return nil
 	}
 	w := &writer{period: periodOf(im), several: len(im.sets) > 1}
-	services, quota, duration := servicesOf(im), quotaOf(im), engine.Week
+	services, quota, autoscaler, duration := servicesOf(im), quotaOf(im), autoscalerOf(im), engine.Week
 	if w.period != nil {
 		duration = engine.Seconds(w.period.To - w.period.From)
 	}
@@ -74,6 +75,9 @@ func writeScenario(im *importer) []byte {
 		w.line("quota_vcpus = %d # less what others use", quota)
 	}
 	w.writeZones(im.sets)
+	if autoscaler != nil {
+		w.line("\n[cluster_autoscaler]\n%s", strings.Join(autoscaler, "\n"))
+	}
 	if len(services) > 1 {
 		w.line("\n# Each service has its own demand. Sets that carry one load should name the same service.")
 	}
@@ -94,29 +98,44 @@ func writeScenario(im *importer) []byte {
 	return w.Bytes()
 }
 
-func (w *writer) writeZones(sets []*scaleSet) {
-	known := true
+// knownZones returns those that the files name, and reports whether they may be all that the region has.
+func knownZones(sets []*scaleSet) (zones []string, all bool) {
+	listed := true
 	for _, s := range sets {
-		w.zones = slices.Concat(w.zones, s.zones, s.include, s.exclude, s.listed, s.listedZones())
-		known = known && s.listed != nil
+		zones = append(zones, slices.Concat(s.zones, s.include, s.exclude, s.listed, s.listedZones())...)
+		listed = listed && s.listed != nil
 	}
-	w.line("")
 	// A set in one zone, or none, is compared with the same set in all of them.
-	if !known && slices.ContainsFunc(sets, func(s *scaleSet) bool { return len(s.zones) < 2 }) || len(w.zones) == 0 {
-		w.zones = append(w.zones, "1", "2", "3")
+	return zones, len(zones) > 0 && (listed || !slices.ContainsFunc(sets, func(s *scaleSet) bool { return len(s.zones) < 2 }))
+}
+
+// regionOf returns the zones of the scenario.
+func regionOf(sets []*scaleSet) []string {
+	zones, all := knownZones(sets)
+	if !all {
+		zones = append(zones, "1", "2", "3")
+	}
+	slices.Sort(zones)
+	return slices.Compact(zones)
+}
+
+func (w *writer) writeZones(sets []*scaleSet) {
+	w.zones = regionOf(sets)
+	w.line("")
+	if _, all := knownZones(sets); !all {
 		w.comment("Assumed: the region has the zones 1, 2 and 3. Import az vm list-skus too, for those that offer your size.")
 	}
-	slices.Sort(w.zones)
-	w.zones = slices.Compact(w.zones)
 	w.comment("Azure publishes no capacity, so these zones never run out unless you give them one.")
 	for _, zone := range w.zones[:min(len(w.zones), engine.MaxZones+1)] {
 		w.line("[zone.%s]", key(zone))
 		var offered, barred []string
 		for _, s := range sets {
-			if entry := fmt.Sprintf("%s = %d", key(cmp.Or(s.size, "other")), model.MaxInstances); !isOfferedIn(s, zone) {
-				barred = append(barred, s.size)
-			} else if !slices.Contains(offered, entry) {
-				offered = append(offered, entry)
+			for _, size := range s.sizes {
+				if entry := fmt.Sprintf("%s = %d", key(cmp.Or(size.name, "other")), model.MaxInstances); !size.isOfferedIn(zone) {
+					barred = append(barred, size.name)
+				} else if !slices.Contains(offered, entry) {
+					offered = append(offered, entry)
+				}
 			}
 		}
 		if barred != nil {
@@ -150,13 +169,12 @@ func (w *writer) writeSet(s *scaleSet, service string) {
 	}
 	w.line("instances = { %s }", strings.Join(counts, ", "))
 	w.writePlacement(s)
-	if s.size != "" {
-		w.line("size = %s", quote(s.size))
+	w.writeSizes(s)
+	w.writeReserved(s.reserved)
+	if s.spot != nil {
+		writeSpot(w, s.spot)
 	}
-	if s.vcpus > 0 {
-		w.line("vcpus = %d", s.vcpus)
-	}
-	w.line("serves = %d # 100 for each vCPU", s.serves())
+	writeNodes(w, s)
 	if service != model.DefaultService {
 		w.line("service = %s", quote(service))
 	}
@@ -168,6 +186,38 @@ func (w *writer) writeSet(s *scaleSet, service string) {
 		w.writeAutoscale("scale_set."+key(s.name)+".autoscale", s.autoscale)
 	}
 	w.writeStates(s, fleet)
+}
+
+func (w *writer) writeSizes(s *scaleSet) {
+	keysOf := func(size vmSize) (keys []string) {
+		if size.name != "" {
+			keys = append(keys, "size = "+quote(size.name))
+		}
+		if size.vcpus > 0 {
+			keys = append(keys, fmt.Sprint("vcpus = ", size.vcpus))
+		}
+		return append(keys, fmt.Sprint("serves = ", size.serves()))
+	}
+	const unit = "# 100 for each vCPU"
+	if s.strategy == "" {
+		w.line("%s %s", strings.Join(keysOf(s.size()), "\n"), unit)
+		return
+	}
+	w.line("mix = [")
+	for _, size := range s.sizes {
+		w.line("  { %s }, %s", strings.Join(keysOf(size), ", "), unit)
+	}
+	w.line("]\nmix_strategy = %q", s.strategy)
+}
+
+func (w *writer) writeReserved(slots map[string]int) {
+	var byZone []string
+	for _, zone := range slices.Sorted(maps.Keys(slots)) {
+		byZone = append(byZone, fmt.Sprintf("%s = %d", key(zone), slots[zone]))
+	}
+	if byZone != nil {
+		w.line("reserved = { %s }", strings.Join(byZone, ", "))
+	}
 }
 
 func (w *writer) writePlacement(s *scaleSet) {

@@ -14,7 +14,9 @@ import (
 var (
 	// isIdentifier matches the heading of a column whose numbers name something, and measure nothing.
 	isIdentifier = regexp.MustCompile(`^(?i:(availability.?)?zone|az|instance|node|shard|index|row|rack|cluster|region|port|partition|version|(fault|update).?domain|status|((status|result|response).?)?code|no\.?|#|id|.*[ _-]id)$|[a-z](Id|ID)$`)
-	isPercent    = regexp.MustCompile(`(?i)percent([^i]|$)|%|\bpct\b|_pct|utili[sz]ation|(avg|average|mean).?cpu$|cpu.{0,2}(avg|average|mean)`)
+	// isPlace matches those of them that cannot be meant as a count, even if no other column has numbers.
+	isPlace   = regexp.MustCompile(`(?i)^((availability.?)?zone|az|region|(fault|update).?domain)$`)
+	isPercent = regexp.MustCompile(`(?i)percent([^i]|$)|%|\bpct\b|_pct|utili[sz]ation|(avg|average|mean).?cpu$|cpu.{0,2}(avg|average|mean)`)
 	// namesPercent is for what stands in cells, where a percent sign may be part of anything.
 	namesPercent = regexp.MustCompile(`(?im)percentage|(^|[/\\])% \pL`)
 	// isTotal matches how Azure's portal marks a total over each interval.
@@ -100,7 +102,7 @@ func (l *columnPlan) sortColumns(data []byte) (c columns, err error) {
 		isIndex := i == 0 && len(l.header) > 2 && l.header[0] == "" // as pandas and R write
 		switch {
 		case filled[i] == 0 || numeric[i] < 0:
-		case 2*numeric[i] >= filled[i] && (len(filled) == 2 || !isIndex && !isIdentifier.MatchString(l.name(i))):
+		case 2*numeric[i] >= filled[i] && (len(filled) == 2 && !isPlace.MatchString(l.name(i)) || !isIndex && !isIdentifier.MatchString(l.name(i))):
 			c.values = append(c.values, i)
 		default:
 			c.labels = append(c.labels, i)
