@@ -13,11 +13,12 @@ func importCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Print a scenario made from Azure's own JSON",
-		Long: `Import reads scale sets, AKS node pools, instance lists, autoscale settings and VM sizes, from
-the az CLI, REST, ARM templates or terraform show -json. It knows each file by its content.
-With no file, or with -, it reads standard input.`,
+		Long: `Import reads scale sets, AKS clusters, autoscale settings, metrics, instances, reservations, sizes
+and quota, from the az CLI, REST, ARM templates or terraform show -json. It knows each file by
+its content. With no file, or with -, it reads standard input.`,
 		Example: `  az vmss show -g shop -n web | zonesim import > web.toml
-  zonesim import vmss.json instances.json autoscale.json skus.json > web.toml`,
+  zonesim import vmss.json autoscale.json cpu.json count.json > web.toml
+  az aks show -g shop -n apps | zonesim import > apps.toml`,
 		RunE: func(c *cobra.Command, names []string) error {
 			if len(names) == 0 && isTerminal(os.Stdin) {
 				return usageError("import needs files, or JSON on standard input")

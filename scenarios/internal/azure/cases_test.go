@@ -19,6 +19,10 @@ var words = strings.NewReplacer(
 	"BOUNDS", `"capacity": {"minimum": 1, "maximum": 7}`,
 	"HERE", "/subscriptions/s/resourceGroups/here/providers", "THERE", "/subscriptions/s/resourceGroups/there/providers",
 	"WEB", "Microsoft.Compute/virtualMachineScaleSets/web",
+	"ZONAL", `"zones": ["1", "2"]`,
+	"RESERVING", `"virtualMachineProfile": {"capacityReservation": {"capacityReservationGroup": {"id": "/subscriptions/s/resourceGroups/here/providers/Microsoft.Compute/capacityReservationGroups/held"}}}`,
+	"SPOT", `"virtualMachineProfile": {"priority": "Spot"}`, "MIXED", `"sku": {"name": "Mix", "capacity": 4}`,
+	"GROWING", `"count": 2, "vmSize": "Standard_F2", "enableAutoScaling": true, "minCount": 1, "maxCount": 9`,
 	"LINUX", "azurerm_linux_virtual_machine_scale_set", "AUTO", "azurerm_monitor_autoscale_setting",
 )
 
@@ -66,7 +70,7 @@ const shrinking = `{"format_version": "1.2", "planned_values": {"root_module": {
 
 func TestFilesAreReadRightOrRefused(t *testing.T) {
 	const counted = `{SET, "name": "web", "sku": {"capacity": "[parameters('n')]"}}`
-	for name, c := range map[string][]string{ // what the result has, or after ! lacks, and then the files
+	check(t, map[string][]string{
 		"an expression over two lines": {"regional = 3", template("{SET, \"name\": \"web\", \"sku\": {\"capacity\": \"[add(1,\n2)]\"}}")},
 		"two parameters files":         {"two files give different", template(counted), `{"parameters": {"n": {"value": 3}}}`, `{"parameters": {"N": {"value": 30}}}`},
 		"a misspelt parameter":         {"the parameter m, which no", template(counted), `{"parameters": {"m": {"value": 3}}}`},
@@ -81,6 +85,9 @@ func TestFilesAreReadRightOrRefused(t *testing.T) {
 		"zones in a list in a list": {"should be text", `{SET, FOUR, "zones": [["1", "2"]]}`},
 		"a policy without rules":    {"regional = 4", `{SET, FOUR, "scaleInPolicy": {"forceDeletion": true}}`},
 		"zones in one text":         {"several zones in one", `{SET, FOUR, "zones": "1,2"}`},
+		"a switch that is neither":  {`zoneBalance is "yes"`, `{SET, FOUR, ZONAL, "zoneBalance": "yes"}`},
+		"a misspelt aggregation":    {`is "Avg"`, web, strings.Replace(scaled, "BOUNDS", `BOUNDS, "rules": [{"metricTrigger": {"metricName": "Percentage CPU", "timeAggregation": "Avg"}}]`, 1)},
+		"the balancer":              {"rebalance = true", `{SET, FOUR, ZONAL, "resiliencyPolicy": {"automaticZoneRebalancingPolicy": {"enabled": "True"}}}`},
 		"a count below 0":           {"whole number", `{SET, "sku": {"capacity": -1}}`},
 		"az resource list":          {"leaves out the settings", `[{SET, "name": "web", FOUR, "changedTime": "2024", "properties": null}]`},
 		"a page of Resource Graph":  {"only one page", `{"totalRecords": 2, "data": [` + web + `]}`},
@@ -112,7 +119,13 @@ func TestFilesAreReadRightOrRefused(t *testing.T) {
 		"a plan that failed":         {"the plan failed", `{"format_version": "1.2", "errored": true}`},
 		"a deferred set":             {"is deferred", `{"format_version": "1.2", "deferred_changes": [{"resource_change": {"address": "LINUX.w[*]"}}]}`},
 		"a deposed set":              {"no scale set", `{"format_version": "1.0", "values": {"root_module": {"resources": [{"type": "LINUX", "deposed_key": "1", "values": {"instances": 2}}]}}}`},
-	} {
+	})
+}
+
+// check imports each case, which is what the result has, or after ! lacks, and then the files.
+func check(t *testing.T, cases map[string][]string) {
+	t.Helper()
+	for name, c := range cases {
 		var files []scenarios.Export
 		for i, text := range c[1:] {
 			files = append(files, scenarios.Export{Name: fmt.Sprint(i), Data: []byte(words.Replace(text))})

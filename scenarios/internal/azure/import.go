@@ -40,7 +40,8 @@ type importer struct {
 	priorities        []value
 	reservations      []reservation
 	reservationGroups []value
-	sizes, usages     []value
+	sizes             map[string][]value // by lower-case name
+	usages            []value
 	metrics           []*measured
 	metricsByKey      map[metricKey]*measured
 	// templates wait until every parameters file has been read.
@@ -55,7 +56,7 @@ type importer struct {
 
 // Import returns a commented scenario. It recognises each file by its content.
 func Import(files ...File) ([]byte, problem.Problems) {
-	im := &importer{parameters: map[string]any{}, referred: map[[2]string]bool{}, metricsByKey: map[metricKey]*measured{}}
+	im := &importer{sizes: map[string][]value{}, parameters: map[string]any{}, referred: map[[2]string]bool{}, metricsByKey: map[metricKey]*measured{}}
 	var names []string
 	for _, f := range files {
 		names = append(names, f.Name)
@@ -79,7 +80,7 @@ func Import(files ...File) ([]byte, problem.Problems) {
 func (im *importer) nothingToImport(files string) problem.Problem {
 	p := problem.Problem{File: files, Message: "there is no scale set or node pool in this", Help: "export one with az vmss show -g GROUP -n NAME, and import that too"}
 	switch {
-	case im.sizes != nil || im.usages != nil:
+	case len(im.sizes) > 0 || im.usages != nil:
 		p.Message = "this lists VM sizes or quota, but there is no scale set to apply them to"
 	case im.reservations != nil:
 		p.Message = "this lists capacity reservations, but there is no scale set to use them"
@@ -194,7 +195,8 @@ func (im *importer) readResource(v value, kind string) bool {
 	case kind == "microsoft.standbypool/standbyvirtualmachinepools":
 		im.standby = append(im.standby, linkTo(v, v.get("attachedVirtualMachineScaleSetId")))
 	case v.has("resourceType") && v.has("locationInfo", "capabilities"):
-		im.sizes = append(im.sizes, v)
+		name := strings.ToLower(v.get("name").literal())
+		im.sizes[name] = append(im.sizes[name], v)
 	case v.has("limit") && v.has("currentValue"):
 		im.usages = append(im.usages, v)
 	default:

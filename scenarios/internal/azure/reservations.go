@@ -102,7 +102,9 @@ func reserve(im *importer) {
 		share(h, users)
 	}
 	for _, s := range im.sets {
-		if _, names := groups[s]; names {
+		if group, names := groups[s]; names && s.reserved == nil && unknownPart.MatchString(group.name) {
+			s.reservationGroup.mustBeKnown() // it may be any of those that were imported
+		} else if names {
 			settleReserved(s)
 		}
 	}

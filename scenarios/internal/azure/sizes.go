@@ -111,7 +111,7 @@ func rankOf(entry value) int {
 }
 
 // readSizes learns what it can of each of the set's sizes.
-func readSizes(s *scaleSet, list []value) {
+func readSizes(s *scaleSet, list map[string][]value) {
 	for i := range s.sizes {
 		readSize(s, &s.sizes[i], list)
 	}
@@ -125,11 +125,11 @@ func readSizes(s *scaleSet, list []value) {
 }
 
 // readSize finds the vCPUs of one, and in the output of az vm list-skus, the zones that offer it.
-func readSize(s *scaleSet, own *vmSize, sizes []value) {
+func readSize(s *scaleSet, own *vmSize, sizes map[string][]value) {
 	own.vcpus, _, own.family = fromName(own.name)
 	var matches [][2]value // a size, and its entry for one location
-	for _, size := range sizes {
-		if !strings.EqualFold(size.get("name").literal(), own.name) || !size.get("resourceType").is("virtualMachines") {
+	for _, size := range sizes[strings.ToLower(own.name)] {
+		if !size.get("resourceType").is("virtualMachines") {
 			continue
 		}
 		own.family = cmp.Or(size.get("family").literal(), own.family)

@@ -3,6 +3,8 @@ package azure
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // A spot says what becomes of a set's evicted VMs, and how many are regular.
@@ -45,6 +47,9 @@ func settleSpot(s *scaleSet) {
 	}
 	if s.unset("rebalance") {
 		s.notes.add("Dropped: automatic zone balance, which is not modelled for Spot VMs.")
+		if !slices.ContainsFunc(s.settings, func(line string) bool { return strings.HasPrefix(line, "repairs = ") }) {
+			s.setting("repairs", "true") // as the balancer had them
+		}
 	}
 	if s.unset("upgrade_surge") {
 		s.notes.add("Approximated: Spot VMs are upgraded without a surge.")

@@ -54,7 +54,9 @@ func readPoolUpgrade(s *scaleSet, settings value) {
 		s.setting("upgrade_batch", fmt.Sprintf(`"%d%%"`, (100*wholeOf(unavailable)+today-1)/today))
 		s.notes.add("Approximated: maxUnavailable, as that share of today's nodes.")
 	}
-	if strings.HasSuffix(surge, "%") {
+	if s.spot != nil && strings.Trim(surge, "0%") == "" {
+		surge = "" // it has none anyway
+	} else if strings.HasSuffix(surge, "%") {
 		surge = quote(surge)
 	}
 	s.setting("upgrade_surge", surge)

@@ -17,6 +17,8 @@ type row struct {
 	line        int
 	// label tells the series of a file apart, if they take turns in its rows.
 	label string
+	// values holds those of all the columns that are read, if there are several.
+	values []string
 }
 
 // A columnPlan is where a CSV file keeps its timestamps.
@@ -60,7 +62,7 @@ func parseCSV(data []byte, options Options) (*Series, error) {
 }
 
 func (l *columnPlan) count(data []byte, lines int, options Options) (*Series, error) {
-	rows, err := l.read(data, l.time, nil, lines)
+	rows, err := l.read(data, []int{l.time}, nil, lines)
 	points := make([]point, len(rows))
 	if err == nil {
 		err = readTimes(rows, points, options)
@@ -80,13 +82,17 @@ func (l *columnPlan) series(data []byte, lines int, options Options) (*Series, e
 	if len(columns.values)+len(columns.codes) > 1 {
 		l.titles = "" // it cannot be told which column they are of
 	}
+	rows, err := l.read(data, columns.values, labels, lines)
+	if err != nil {
+		return nil, err
+	}
 	var all []*Measure
-	for _, column := range columns.values {
-		rows, err := l.read(data, column, labels, lines)
-		points := make([]point, len(rows))
-		if err == nil {
-			err = readValues(rows, points, options.Decimal, hintOf(l.comma, rows[0].when))
+	for n, column := range columns.values {
+		for i := 0; n > 0 && i < len(rows); i++ {
+			rows[i].value = rows[i].values[n]
 		}
+		points := make([]point, len(rows))
+		err := readValues(rows, points, options.Decimal, hintOf(l.comma, rows[0].when))
 		if err == nil {
 			err = readTimes(rows, points, options)
 		}
@@ -117,7 +123,7 @@ func (l *columnPlan) splitByCode(data []byte, m *Measure, rows []row, labels, co
 	const mostTries = 5
 	codes, _ = l.repeating(data, codes, len(rows))
 	for _, code := range codes[:min(len(codes), mostTries)] {
-		coded, _ := l.read(data, l.time, append(slices.Clip(labels), code), len(rows)) // they have been read before
+		coded, _ := l.read(data, []int{l.time}, append(slices.Clip(labels), code), len(rows)) // they have been read before
 		if coded[0].line != rows[0].line {
 			slices.Reverse(coded) // as readTimes did
 		}
@@ -207,8 +213,8 @@ func survey(data []byte, comma rune, valueless bool) (best columnPlan) {
 	return best
 }
 
-// read returns the rows of data, of which there is at least one, with the value in a column and the labels in others.
-func (l *columnPlan) read(data []byte, column int, labels []int, lines int) (rows []row, failure error) {
+// read returns the rows of data, of which there is at least one, with the values in some columns and the labels in others.
+func (l *columnPlan) read(data []byte, columns, labels []int, lines int) (rows []row, failure error) {
 	rows = make([]row, 0, lines+1)
 	var footer *row // text is fine below the data, but not within it
 	err := scan(data, l.comma, func(cells []string, line int) bool {
@@ -221,7 +227,10 @@ func (l *columnPlan) read(data []byte, column int, labels []int, lines int) (row
 			}
 			return ""
 		}
-		r := row{when: cell(l.time), value: cell(column), line: line}
+		r := row{when: cell(l.time), value: cell(columns[0]), line: line}
+		for i := 0; len(columns) > 1 && i < len(columns); i++ {
+			r.values = append(r.values, cell(columns[i]))
+		}
 		for _, i := range labels {
 			r.label = strings.TrimPrefix(r.label+"/"+cell(i), "/")
 		}

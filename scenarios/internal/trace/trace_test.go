@@ -232,3 +232,16 @@ func BenchmarkMillionRows(b *testing.B) {
 		}
 	}
 }
+
+func TestColumnsAddUpWithTheNewestRowFirst(t *testing.T) {
+	s, err := parse("t,a,b,c\n2024-01-03,3,30,300\n2024-01-02,2,20,200\n2024-01-01,1,10,100", Options{Combine: SumSeries})
+	if err != nil || fmt.Sprint(s.Values) != "[111 222 333]" {
+		t.Errorf("got %v, %v", s, err)
+	}
+}
+
+func TestAZoneIsNoSeries(t *testing.T) {
+	if s, err := parse("Time,Zone\n2024-01-01,1\n2024-01-02,1", Options{}); err == nil {
+		t.Errorf("got %v", s)
+	}
+}
