@@ -5,149 +5,133 @@ import (
 	"math"
 	"slices"
 
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/stats"
 	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
-// A cell is the position of a design in each range.
-type cell []int
-
 // A candidate is a design, and the runs that it has had in each world.
 type candidate struct {
-	base   string
+	race   *race
 	cell   cell
 	worlds []*trials.Growing
+	// asks is the same for designs that differ only in how their VMs are placed.
+	asks string
 	// looks remembers what its first so many runs show.
 	looks map[int]*look
 	// starved is set once another design is known to get more of the same VMs.
 	starved bool
+	// judged is set once it has been a finalist.
+	judged bool
+}
+
+func newCandidate(r *race, at cell, s *scenarios.Scenario) *candidate {
+	c := &candidate{race: r, cell: at, asks: s.Variants[0].Asks(), looks: map[int]*look{}}
+	for _, v := range s.Variants {
+		c.worlds = append(c.worlds, &trials.Growing{Variant: v})
+		for _, assumption := range scenarios.Switches {
+			if flipped := *v; r.options.CheckAssumptions && assumption.Reaches(v) {
+				assumption.Flip(&flipped.Assume)
+				c.worlds = append(c.worlds, &trials.Growing{Variant: &flipped})
+			}
+		}
+	}
+	return c
 }
 
 func (c *candidate) runs() int { return c.worlds[0].Runs() }
 
-// A look is what some runs suggest of a design.
-type look struct {
-	cost float64
-	// bounds has one for each expectation in each world.
-	bounds []margin
-}
+func (c *candidate) isOut() bool { return c.starved || c.judged }
 
-// A margin says how a design stands to one bound, in the unit of its metric.
-type margin struct {
-	*scenarios.Expectation
-	found float64
-	// doubt is how far the interval will reach toward the bound once the design has all its runs.
-	doubt float64
-}
-
-// room returns how far the estimate is on the right side of the bound.
-func (m *margin) room() float64 {
-	if m.Operator.Upward() {
-		return m.found - m.Limit
+// afresh returns the same design, with no runs.
+func (c *candidate) afresh() *candidate {
+	fresh := &candidate{race: c.race, cell: c.cell, asks: c.asks, looks: map[int]*look{}}
+	for _, w := range c.worlds {
+		fresh.worlds = append(fresh.worlds, &trials.Growing{Variant: w.Variant})
 	}
-	return m.Limit - m.found
+	return fresh
 }
 
-// strain is above 0 if the bound is likely to be missed with so many times the doubt. Strains of different bounds compare.
-func (m *margin) strain(caution float64) float64 {
-	short := caution*m.doubt - m.room()
-	if short == 0 && !m.Operator.Holds(m.Limit, m.Limit) || m.Doubt != "" {
-		short = max(short, engine.Tolerance)
-	} else if m.doubt == 0 && engine.Equal(m.found, m.Limit) && m.Operator.Holds(m.Limit, m.Limit) {
-		return 0
+// lookAt returns what the first so many runs of c suggest.
+func (c *candidate) lookAt(runs int) *look {
+	if c.looks[runs] != nil {
+		return c.looks[runs]
 	}
-	return short / cmp.Or(math.Abs(m.Limit-m.Metric.Flawless()), 1)
-}
-
-func (l *look) strain(caution float64) float64 { return l.tightest(caution).strain(caution) }
-
-func (l *look) tightest(caution float64) *margin {
-	tightest := &l.bounds[0]
-	for i := range l.bounds {
-		if l.bounds[i].strain(caution) > tightest.strain(caution) {
-			tightest = &l.bounds[i]
+	l, r := &look{}, c.race
+	for world, w := range c.worlds {
+		// Cost hardly depends on how bad a run is, so with few it is best that all count alike.
+		costs := &stats.Sample{Values: w.Columns[r.price][:runs]}
+		if runs > r.levels[min(1, len(r.levels)-1)] || runs == r.pilot {
+			costs = r.panel.sample(w, world, w.Columns, r.price, runs)
+		}
+		cost, _ := costs.Mean()
+		l.cost = max(l.cost, cost.Value)
+		for i := range w.Variant.Expect {
+			m := margin{Expectation: &w.Variant.Expect[i], world: world}
+			m.measure(w.Variant, r.panel.sample(w, world, columnsFor(w, m.Expectation), m.Metric, runs), &r.effort)
+			l.bounds = append(l.bounds, m)
 		}
 	}
-	return tightest
+	c.looks[runs] = l
+	return l
 }
 
-// lookAt returns what the first so many runs of c suggest, if it is to be judged by all runs.
-func (c *candidate) lookAt(runs, all int, price metric.ID) *look {
-	if c.looks[runs] == nil {
-		l := &look{}
-		for _, w := range c.worlds {
-			sample := w.First(runs)
-			cost, _ := sample.Columns.Of(price, sample.Weights).Mean()
-			l.cost = max(l.cost, cost.Value)
-			for i := range w.Variant.Expect {
-				l.bounds = append(l.bounds, marginOf(w.Variant, &w.Variant.Expect[i], sample, all))
+// forecast returns what all of c's runs suggest. The designs nearby met the same luck in those
+// runs, so the ones that have had more runs since show how much of it to take out.
+func (c *candidate) forecast() *look {
+	r := c.race
+	if r.forecasts[c] == nil {
+		own := c.lookAt(c.runs())
+		l := &look{cost: own.cost, bounds: slices.Clone(own.bounds)}
+		var further []*candidate
+		var total float64
+		nearness := func(other *candidate) float64 { return 1 / math.Pow(r.distance(c.cell, other.cell), 2) }
+		for _, other := range r.promoted {
+			if other.runs() > c.runs() {
+				further, total = append(further, other), total+nearness(other)
 			}
 		}
-		c.looks[runs] = l
-	}
-	return c.looks[runs]
-}
-
-func marginOf(v *scenarios.Variant, e *scenarios.Expectation, runs *trials.Sample, all int) margin {
-	columns := runs.Columns
-	if e.Service != "" {
-		columns = runs.OfService(slices.IndexFunc(v.Services, func(s scenarios.Service) bool { return s.Name == e.Service }))
-	}
-	sample := columns.Of(e.Metric, runs.Weights)
-	mean, measured := sample.Mean()
-	switch {
-	case !measured:
-		return margin{Expectation: e, found: e.Limit, doubt: 1}
-	case all == 1:
-		return margin{Expectation: e, found: mean.Value}
-	case e.Percentile > 0:
-		// The interval ends at about the percentile that is two standard errors further out.
-		mayMiss, spread := e.ShareThatMayMiss(), sample.Distribution()
-		further := 100 * min(mayMiss, 2*math.Sqrt(mayMiss*(1-mayMiss)/float64(all)))
-		found := spread.Percentile(e.Percentile)
-		if e.Operator.Upward() {
-			further = -further
+		for _, other := range further {
+			if part := nearness(other) / total; part > 0.01 {
+				l.correct(part, other.lookAt(c.runs()), other.forecast())
+			}
 		}
-		return margin{e, found, math.Abs(found - spread.Percentile(e.Percentile+further))}
+		r.forecasts[c] = l
 	}
-	below, above := e.Metric.Unseen(mean.Min, mean.Max, v.Duration, v.UnseenLoss())
-	projected := mean.Projected(all, below, above)
-	if e.Operator.Upward() {
-		return margin{e, mean.Value, mean.Value - float64(projected.Low)}
-	}
-	return margin{e, mean.Value, float64(projected.High) - mean.Value}
+	return r.forecasts[c]
 }
 
-// correctedBy returns l, moved by as much as more runs have moved the look of another
-// design. Both met the same luck, so that takes most of it out.
-func (l *look) correctedBy(same, more *look) *look {
-	if len(l.bounds) != len(same.bounds) || same == more {
-		return l
+// blur returns about how far off the forecast of its strain is, for lack of runs.
+func (c *candidate) blur() float64 {
+	const leftByPairing = 0.45
+	r, like := c.race, cmp.Or(c.race.leader, c).forecast()
+	if c.runs() >= r.top {
+		return 0
 	}
-	corrected := &look{cost: l.cost, bounds: slices.Clone(l.bounds)}
-	if same.cost > 0 {
-		corrected.cost *= more.cost / same.cost
-	}
-	for i := range corrected.bounds {
-		m := &corrected.bounds[i]
-		m.found, m.doubt = m.found+more.bounds[i].found-same.bounds[i].found, more.bounds[i].doubt
-	}
-	return corrected
+	return leftByPairing * (like.strain(evenOdds) - like.strain(noCaution)) / standardErrors * math.Sqrt(float64(r.mostConfirming)/float64(c.runs()))
 }
 
-// getsFewer reports whether c asks for the same VMs as another, and on so many runs gets fewer of them for certain.
-func (c *candidate) getsFewer(other *candidate, runs int) (fewer bool) {
-	for w := 0; w < min(len(c.worlds), len(other.worlds)) && c.worlds[0].Variant.Asks() == other.worlds[0].Variant.Asks(); w++ {
+// columnsFor returns those that an expectation bounds.
+func columnsFor(g *trials.Growing, e *scenarios.Expectation) trials.Columns {
+	if e.Service == "" {
+		return g.Columns
+	}
+	return g.OfService(slices.IndexFunc(g.Variant.Services, func(s scenarios.Service) bool { return s.Name == e.Service }))
+}
+
+// getsFewer reports whether c asks for the same VMs as another that met the same luck, and gets fewer of them for certain.
+func (c *candidate) getsFewer(other *candidate) bool {
+	runs := min(c.runs(), other.runs())
+	for w := 0; w < min(len(c.worlds), len(other.worlds)) && c.asks == other.asks; w++ {
 		own, others := c.worlds[w].First(runs), other.worlds[w].First(runs)
 		a, measuredA := own.Columns.Of(metric.AllocationSuccess, own.Weights).Mean()
 		b, measuredB := others.Columns.Of(metric.AllocationSuccess, others.Weights).Mean()
 		if measuredA && measuredB && a.Value < b.Value {
-			d, _ := stats.Difference(&a, &b, 0)
-			fewer = fewer || runs == 1 || d.High < 0
+			if d, _ := stats.Difference(&a, &b, 0); runs == 1 || d.High < 0 {
+				return true
+			}
 		}
 	}
-	return fewer
+	return false
 }

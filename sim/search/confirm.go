@@ -5,89 +5,79 @@ import (
 	"math"
 	"slices"
 
+	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// confirm studies the leader, and then safer designs while those fail, or cheaper ones while those
-// pass. It returns the study of the cheapest that passes, or else of the one that came nearest.
-func confirm(r *race, leader *candidate) (result *study.Scenario, err error) {
-	var tried []*candidate
+// confirm studies the best leader, and then safer designs while those fail, or cheaper ones while those
+// pass. It returns the study of the cheapest that passes, or else of the last that failed.
+func (x *contest) confirm() (result *study.Scenario, err error) {
 	var failed *study.Candidate
-	for c := leader; c != nil; {
-		tried = append(tried, c)
-		studied, judged, err := judge(r, c, confirmingRuns(r, r.forecast(c, leader, leader.runs())))
+	c, err := x.favourite(evenOdds)
+	for nth := caution(1); c != nil && nth <= finalists && err == nil; nth++ {
+		var studied *study.Scenario
+		var judged *study.Candidate
+		studied, judged, err = x.judge(c)
 		switch {
 		case err != nil:
-			return nil, err
-		case r.found.Best != nil && (len(tried) > finalists || !studied.Passed() || judged.Cost >= r.found.Best.Cost):
-			r.found.Cheaper, c = judged, nil
+		case x.found.Best != nil && (!studied.Passed() || judged.Cost >= x.found.Best.Cost):
+			failed, c = judged, nil
 		case !studied.Passed():
-			result, failed, c = studied, judged, nil
-			if len(tried) < finalists {
-				c = safer(r, leader, math.Pow(1.7, float64(len(tried))), tried)
-			}
+			result, failed = studied, judged
+			c, err = x.safer(evenOdds + nth)
 		case failed != nil && failed.Cost < judged.Cost:
-			result, r.found.Best, r.found.Cheaper, c = studied, judged, failed, nil
+			result, x.found.Best, c = studied, judged, x.halfway(failed, judged)
 		default:
-			result, r.found.Best, c = studied, judged, nextCheaper(r, c, leader, tried)
+			result, x.found.Best, c = studied, judged, x.nextCheaper(c)
 		}
 	}
-	chartTrials(r, leader, cmp.Or(r.found.Cheaper, r.found.Best, failed))
-	if r.found.Best == nil {
-		r.found.Closest = failed
-	} else {
-		result.Recommended, result.Cheapest = study.DesignName(result.Designs[0].Name), result.Designs[0].Name
+	if err != nil {
+		return nil, err
 	}
+	x.chartTrials(cmp.Or(failed, x.found.Best))
+	if x.found.Best == nil {
+		x.found.Closest = failed
+		return result, nil
+	}
+	if failed != nil && failed.Cost < x.found.Best.Cost {
+		x.found.Cheaper = failed
+	}
+	result.Recommended, result.Cheapest = study.DesignName(result.Designs[0].Name), result.Designs[0].Name
 	return result, nil
 }
 
-// safer returns the cheapest design that should pass with so many times the doubt, or failing that the safest, or nil.
-func safer(r *race, leader *candidate, caution float64, tried []*candidate) (best *candidate) {
-	forecast := func(c *candidate) *look { return r.forecast(c, leader, leader.runs()) }
-	rank := func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(max(0, forecast(a).strain(caution)), max(0, forecast(b).strain(caution))), cmp.Compare(forecast(a).cost, forecast(b).cost))
+// safer returns the finalist to try after one has failed, or nil if none has a chance.
+func (x *contest) safer(aim caution) (*candidate, error) {
+	if aim > safe {
+		return nil, nil
 	}
-	// One that dropped out early was rarely looked at twice, so its forecast is checked.
-	for range 12 {
-		best = nil
-		for _, c := range r.candidates {
-			if !slices.Contains(tried, c) && !c.starved && forecast(c).strain(1) <= 0 && (best == nil || rank(c, best) < 0) {
-				best = c
-			}
-		}
-		level := len(r.levels) - 1
-		if best == nil || best.runs() >= r.levels[max(0, level-1)] || r.grow(r.levels[max(0, level-1)], best.worlds) != nil {
-			break
+	for _, r := range x.races {
+		r.left += x.retrying(aim)
+		if err := r.resume(aim, 1.0/16); err != nil {
+			return nil, err
 		}
 	}
-	return best
-}
-
-// confirmingRuns returns enough for the interval to take up a third of the room that the race found.
-func confirmingRuns(r *race, l *look) int {
-	m := l.tightest(1)
-	if r.runs == 1 || m.room() <= 0 {
-		return r.runs
+	c, err := x.favourite(aim)
+	if c == nil || !c.forecast().passes(noCaution) {
+		return nil, err
 	}
-	times := min(max(1, math.Pow(3*m.doubt/m.room(), 2)), mostConfirming, max(1.5, float64(mostConfirming*mostRacingRuns)/float64(r.runs)))
-	return max(r.runs, scenarios.RoundRuns(times*float64(r.runs)))
+	return c, nil
 }
 
 // judge studies a candidate on the scenario's own seed.
-func judge(r *race, c *candidate, runs int) (*study.Scenario, *study.Candidate, error) {
-	judged := &study.Candidate{Variant: c.base, Set: r.overrides(c.cell), Values: map[string]any{}}
-	for i, axis := range r.ranges {
+func (x *contest) judge(c *candidate) (*study.Scenario, *study.Candidate, error) {
+	c.judged = true
+	judged := &study.Candidate{Variant: c.race.base, Set: x.overrides(c.cell), Values: map[string]any{}}
+	for i, axis := range x.axes {
 		judged.Values[axis.Key] = axis.Value(c.cell[i])
 	}
-	s := r.instantiate(c.base, min(runs, scenarios.MaxRuns/len(c.worlds)), judged.Set...)
-	if s == nil {
-		return nil, nil, r.invalid
-	}
-	options := r.options
+	s := x.instantiate(judged.Variant, judged.Set...) // it was valid in the race
+	s.Runs = min(x.confirming(c), scenarios.MaxRuns/len(c.worlds))
+	options := x.options
 	options.Confidence = confidence
-	result, err := r.study(s, options)
+	result, err := x.study(s, options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -95,12 +85,12 @@ func judge(r *race, c *candidate, runs int) (*study.Scenario, *study.Candidate, 
 	worst := math.Inf(-1)
 	for w, v := range result.Variants {
 		for i, e := range v.Expectations {
-			m := margin{Expectation: &s.Variants[w].Expect[i], found: e.Limit}
-			if e.Found != nil {
-				m.found = e.Found.Mean
-			}
 			// Whatever does not pass is closer than whatever does.
-			if strain := math.Tanh(m.strain(0)) + 2*float64(branchless.OneIf(e.Verdict != study.Pass)); strain > worst {
+			strain := 2 * float64(branchless.OneIf(e.Verdict != study.Pass))
+			if e.Found != nil {
+				strain += math.Tanh(strainOf(&s.Variants[w].Expect[i], e.Found.Mean))
+			}
+			if strain > worst {
 				judged.Closest, worst = e, strain
 			}
 		}
@@ -108,20 +98,35 @@ func judge(r *race, c *candidate, runs int) (*study.Scenario, *study.Candidate, 
 	return result, judged, nil
 }
 
+// halfway returns the safest design that saves at least a third of what lies between two finalists, if that is worth it.
+func (x *contest) halfway(failed, passed *study.Candidate) (safest *candidate) {
+	gap := passed.Cost - failed.Cost
+	if gap < 5*worthwhile*passed.Cost {
+		return nil
+	}
+	for _, c := range x.field() {
+		l := c.forecast()
+		if !c.isOut() && c.runs() > x.levels[0] && l.cost > failed.Cost && l.cost < passed.Cost-gap/3 &&
+			(safest == nil || l.strain(evenOdds) < safest.forecast().strain(evenOdds)) {
+			safest = c
+		}
+	}
+	return safest
+}
+
 // nextCheaper returns the design that saves least on the winner, and is next to it if any is, or nil.
-func nextCheaper(r *race, winner, leader *candidate, tried []*candidate) (next *candidate) {
-	forecast := func(c *candidate) *look { return r.forecast(c, leader, leader.runs()) }
+func (x *contest) nextCheaper(winner *candidate) (next *candidate) {
 	distance := func(c *candidate) (steps int) {
 		for i, at := range c.cell {
 			steps += max(at-winner.cell[i], winner.cell[i]-at)
 		}
-		return min(2, steps+2*branchless.OneIf(c.base != winner.base))
+		return min(2, steps+2*branchless.OneIf(c.race != winner.race))
 	}
-	for _, c := range r.candidates {
-		if c.starved || slices.Contains(tried, c) || forecast(c).cost >= forecast(winner).cost*(1-worthwhile) {
+	for _, c := range x.field() {
+		if c.isOut() || !engine.Below.Holds(c.forecast().cost, winner.forecast().cost*(1-x.leastSaving())) {
 			continue
 		}
-		if next == nil || cmp.Or(distance(c)-distance(next), cmp.Compare(forecast(next).cost, forecast(c).cost)) < 0 {
+		if next == nil || cmp.Or(distance(c)-distance(next), cmp.Compare(next.forecast().cost, c.forecast().cost)) < 0 {
 			next = c
 		}
 	}
@@ -129,14 +134,23 @@ func nextCheaper(r *race, winner, leader *candidate, tried []*candidate) (next *
 }
 
 // chartTrials keeps what each design gave in the expectation that decided, in its worst world.
-func chartTrials(r *race, leader *candidate, judged *study.Candidate) {
-	for _, c := range r.candidates {
-		l := r.forecast(c, nil, leader.runs())
+func (x *contest) chartTrials(judged *study.Candidate) {
+	for _, c := range x.field() {
+		l := c.lookAt(c.runs())
 		deciding := &look{bounds: slices.DeleteFunc(slices.Clone(l.bounds), func(m margin) bool {
 			return m.Bound != judged.Closest.Bound || m.Metric.In(m.Service) != judged.Closest.Subject()
 		})}
 		if len(deciding.bounds) > 0 {
-			r.found.Tried = append(r.found.Tried, study.Trial{Variant: c.base, Cost: l.cost, Found: deciding.tightest(0).found, Promising: l.strain(1) <= 0})
+			found := deciding.tightest(noCaution).found
+			x.found.Tried = append(x.found.Tried, study.Trial{Variant: c.race.base, Cost: l.cost, Found: found, Promising: l.passes(evenOdds)})
 		}
 	}
+}
+
+// field returns the candidates of all races.
+func (x *contest) field() (all []*candidate) {
+	for _, r := range x.races {
+		all = append(all, r.candidates...)
+	}
+	return all
 }

@@ -1,235 +1,245 @@
 package search
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
-	"github.com/zonesim/zonesim/sim/internal/random"
 	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
-// A race holds the candidates of a search for the cheapest design.
+// A race finds the best values for one variant.
 type race struct {
-	*space
+	*contest
+	base   string
 	player trials.Player
-	price  metric.ID
-	// candidates holds each that was tried, in order, and byCell finds them. An invalid one is nil there.
+	// panel is nil until the pilot has been played, and if nothing is random.
+	panel *panel
+	// candidates holds each valid design that was tried, and known also the cells of the others.
 	candidates []*candidate
-	byCell     map[string]*candidate
-	// levels are the numbers of runs after which a candidate may drop out.
-	levels []int
-	// budget is the most runs that racing may take.
-	budget int
-	draw   random.Stream
+	known      map[string]bool
+	// promoted holds those that have had more than their first runs.
+	promoted []*candidate
+	// forecasts holds until the next promotion.
+	forecasts map[*candidate]*look
+	leader    *candidate
+	// To lead, a design has to pass at the caution aim, with top runs.
+	aim caution
+	top int
+	// left is how many more runs it may play in each world.
+	left int
 }
 
-// worthwhile is the least saving for which a design is raced.
+// worthwhile is the least saving for which a design is raced, where luck has a say.
 const worthwhile = 0.002
 
-// enter gives the designs in some cells their first runs, and returns those that are valid.
-func (r *race) enter(base string, cells ...cell) (entered []*candidate, err error) {
-	var worlds []*trials.Growing
-	for _, at := range cells {
-		key := fmt.Sprint(at, base)
-		c, known := r.byCell[key]
-		if !known {
-			c = r.newCandidate(base, at)
-			r.byCell[key] = c
-		}
-		if c != nil && !slices.Contains(entered, c) {
-			entered, worlds = append(entered, c), append(worlds, c.worlds...)
+// run leaves the race without a leader only if no design is valid.
+func (r *race) run() error {
+	if err := r.scout(); err != nil || r.candidates == nil {
+		return err
+	}
+	if r.usual > 1 {
+		if err := r.seatPanel(); err != nil {
+			return err
 		}
 	}
-	return entered, r.grow(r.levels[0], worlds)
+	// The edge of passing is seldom straight, so it looks far afield more than once.
+	afar := []float64{1.0 / 4, 1.0 / 4, 1.0 / 16}
+	if r.middling() < r.pilot {
+		// Half of the runs go to a round in which fewer prove a design.
+		kept := r.left / 2
+		r.left, r.top = r.left-kept, r.middling()
+		if err := r.resume(evenOdds, afar...); err != nil {
+			return err
+		}
+		r.left, afar = r.left+kept, []float64{1.0 / 32}
+	}
+	r.top = r.pilot
+	return r.resume(evenOdds, afar...)
 }
 
-func (r *race) newCandidate(base string, at cell) *candidate {
-	s := r.instantiate(base, 1, r.overrides(at)...)
-	if s == nil || s.Variants[0].Expect == nil {
+// resume finds the best design that is not out at a caution, refining from each of some reaches in turn.
+func (r *race) resume(aim caution, reaches ...float64) error {
+	r.aim = aim
+	r.leader = best(slices.DeleteFunc(slices.Clone(r.candidates), (*candidate).isOut), r.aim)
+	if r.leader == nil {
 		return nil
 	}
-	c := &candidate{base: base, cell: at, looks: map[int]*look{}}
-	for _, v := range s.Variants {
-		c.worlds = append(c.worlds, &trials.Growing{Variant: v})
-		for _, assumption := range scenarios.Switches {
-			if flipped := *v; r.options.CheckAssumptions && assumption.Reaches(v) {
-				assumption.Flip(&flipped.Assume)
-				c.worlds = append(c.worlds, &trials.Growing{Variant: &flipped})
+	err := r.promote(r.leader, r.top)
+	if err == nil {
+		err = r.challenge()
+	}
+	for i := 0; i < len(reaches) && err == nil; i++ {
+		err = r.refine(reaches[i])
+	}
+	return err
+}
+
+// scout gives a few runs to designs all over the ranges, and then to some on the edge of passing.
+func (r *race) scout() error {
+	const rounds, mostScatters = 2, 8
+	n := 12*len(r.axes) + 8
+	// Where most values are invalid, it takes more than one throw to find some that are not.
+	for throw := 0; len(r.candidates) < n/2 && throw < mostScatters; throw++ {
+		if err := r.enter(r.scouting, r.scatter(n)); err != nil {
+			return err
+		}
+	}
+	for range rounds {
+		if err := r.enter(r.scouting, r.onTheEdge(math.Inf(1))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// seatPanel gives the best design so far many runs, and starts all over on the most telling of them.
+func (r *race) seatPanel() error {
+	pilot := best(r.candidates, evenOdds)
+	if err := r.grow(r.pilot, pilot); err != nil {
+		return err
+	}
+	r.panel = newPanel(pilot, pilot.lookAt(r.pilot).tightest(evenOdds))
+	r.player.Order = r.panel.runs()
+	clear(r.forecasts)
+	for i, c := range r.candidates {
+		r.candidates[i] = c.afresh()
+	}
+	return r.grow(r.levels[0], r.candidates...)
+}
+
+// refine looks along the edge of passing and around the leader, ever nearer from a share of each range on.
+func (r *race) refine(reach float64) error {
+	for r.left > 0 {
+		before, ceiling := r.leader, math.Inf(1)
+		if l := r.leader.forecast(); l.passes(r.aim) {
+			ceiling = l.cost * (1 + reach/8)
+		}
+		err := r.enter(r.levels[0], r.around(r.leader.cell, reach))
+		if err == nil {
+			err = r.enter(r.levels[0], r.onTheEdge(ceiling))
+		}
+		if err == nil {
+			err = r.challenge()
+		}
+		if err != nil || r.leader == before && reach <= r.finest() {
+			return err
+		} else if r.leader == before {
+			reach /= 2
+		}
+	}
+	return nil
+}
+
+// onTheEdge returns a few new cells where passing should begin, at a cost below a ceiling.
+func (r *race) onTheEdge(ceiling float64) []cell {
+	cells := slices.DeleteFunc(r.crossings(r.candidates, r.aim, ceiling), func(at cell) bool { return r.known[fmt.Sprint(at)] })
+	return cells[:min(len(cells), 4*len(r.axes))]
+}
+
+// enter gives the designs in some cells their first runs, unless they are known or invalid.
+func (r *race) enter(runs int, cells []cell) error {
+	before := len(r.candidates)
+	for _, at := range cells {
+		if key := fmt.Sprint(at); !r.known[key] {
+			r.known[key] = true
+			if s := r.instantiate(r.base, r.overrides(at)...); s != nil && s.Variants[0].Expect != nil {
+				r.candidates = append(r.candidates, newCandidate(r, at, s))
 			}
 		}
 	}
-	r.candidates = append(r.candidates, c)
-	return c
+	return r.grow(runs, r.candidates[before:]...)
 }
 
-func (r *race) overrides(at cell) (set []string) {
-	for i := range r.ranges {
-		set = append(set, r.ranges[i].Set(at[i]))
+func (r *race) grow(runs int, all ...*candidate) error {
+	var worlds []*trials.Growing
+	for _, c := range all {
+		worlds, r.left = append(worlds, c.worlds...), r.left-max(0, runs-c.runs())
 	}
-	return set
-}
-
-func (r *race) grow(runs int, worlds []*trials.Growing) error {
 	played, err := r.player.Grow(r.ctx, runs, worlds...)
 	r.found.RunsPlayed += played
 	return err
 }
 
-// forecast returns the look of all of c's runs up to a number, corrected by those of a leader, who may be nil.
-func (r *race) forecast(c, leader *candidate, runs int) *look {
-	runs = min(runs, c.runs())
-	own := c.lookAt(runs, r.runs, r.price)
-	if leader == nil || leader.runs() <= runs {
-		return own
+// promote gives a candidate so many runs, if it has fewer.
+func (r *race) promote(c *candidate, runs int) error {
+	if !slices.Contains(r.promoted, c) {
+		r.promoted = append(r.promoted, c)
 	}
-	return own.correctedBy(leader.lookAt(runs, r.runs, r.price), leader.lookAt(leader.runs(), r.runs, r.price))
+	clear(r.forecasts)
+	return r.grow(runs, c)
 }
 
-func (r *race) standing(c *candidate) *look { return r.forecast(c, nil, c.runs()) }
-
-// order puts designs that are likely to pass first, by cost, and then the others by how near they come.
-func order(a, b *look) int {
-	return cmp.Or(cmp.Compare(max(0, a.strain(1)), max(0, b.strain(1))), cmp.Compare(a.cost, b.cost))
+func (r *race) nextLevel(c *candidate) int {
+	level, _ := slices.BinarySearch(r.levels, c.runs()+1)
+	return r.levels[level]
 }
 
-// beats reports whether c is to replace the leader, as far as its runs show.
-func (r *race) beats(c, leader *candidate) bool {
-	own, others := r.forecast(c, leader, leader.runs()), r.standing(leader)
-	switch runs := min(c.runs(), leader.runs()); {
-	case others.strain(1) > 0:
-		return own.strain(1) < 0.98*others.strain(1)
-	case own.strain(1) > 0 || c.starved:
-		return false
-	case c.getsFewer(leader, runs):
-		c.starved = true
-		return false
-	case leader.getsFewer(c, runs):
-		return true
-	case engine.Equal(own.cost, others.cost):
-		return slices.Compare(c.cell, leader.cell) < 0
-	}
-	return own.cost < others.cost*(1-worthwhile*float64(min(1, r.runs-1)))
-}
-
-// challenge returns the first of some candidates, the likeliest first, that still beats the leader with as many runs, or else the leader.
-func (r *race) challenge(leader *candidate, rivals []*candidate) (*candidate, error) {
+// challenge gives more runs to the designs that may beat the leader, the most promising first, until none may.
+func (r *race) challenge() error {
+	deposed := map[*candidate]bool{} // or near ties could go round in a circle
 	for {
-		rivals = slices.DeleteFunc(rivals, func(c *candidate) bool { return c == leader || !r.beats(c, leader) })
-		if len(rivals) == 0 || r.found.RunsPlayed > r.budget {
-			return leader, nil
-		}
-		next := slices.MinFunc(rivals, func(a, b *candidate) int {
-			return order(r.forecast(a, leader, leader.runs()), r.forecast(b, leader, leader.runs()))
-		})
-		if next.runs() >= leader.runs() {
-			return next, nil
-		}
-		level, _ := slices.BinarySearch(r.levels, next.runs()+1)
-		if err := r.grow(r.levels[level], next.worlds); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// refine looks around a leader, ever nearer from a share of each range on, and returns the best that it finds with as many runs.
-func (r *race) refine(leader *candidate, reach float64) (*candidate, error) {
-	const patience = 2
-	finest := 1.0
-	for _, axis := range r.ranges {
-		finest = min(finest, max(1/float64(axis.Len), 1.0/1024))
-	}
-	var momentum cell
-	for misses := 0; r.found.RunsPlayed < r.budget; {
-		rivals, err := r.enter(leader.base, r.around(leader.cell, momentum, reach)...)
-		if err != nil {
-			return nil, err
-		}
-		next, err := r.challenge(leader, rivals)
-		switch {
-		case err != nil:
-			return nil, err
-		case next != leader:
-			momentum, misses = leader.cell, 0
-			leader.starved = leader.getsFewer(next, leader.runs())
-			leader = next
-		case misses+1 < patience:
-			misses++
-		case reach <= finest:
-			return leader, nil
-		default:
-			reach, misses = reach/2, 0
-		}
-	}
-	return leader, nil
-}
-
-// around returns cells to try near one: along each range, on from where it came, and in
-// random directions, since the cheap designs that pass lie along a ridge.
-func (r *race) around(at, from cell, reach float64) (cells []cell) {
-	moved := func(step func(axis int) float64) cell {
-		to := make(cell, len(at))
-		for i := range to {
-			to[i] = min(max(0, at[i]+int(math.Round(step(i)))), r.ranges[i].Len-1)
-		}
-		return to
-	}
-	stride := func(axis int) float64 { return max(1, reach*float64(r.ranges[axis].Len)) }
-	for axis := range at {
-		for _, sign := range []float64{-1, 1} {
-			cells = append(cells, moved(func(i int) float64 { return sign * stride(i) * float64(branchless.OneIf(i == axis)) }))
-		}
-	}
-	for times := 1.0; from != nil && times <= 2; times++ {
-		cells = append(cells, moved(func(i int) float64 { return times * float64(at[i]-from[i]) }))
-	}
-	for range 6 * (len(at) - 1) {
-		cells = append(cells, moved(func(i int) float64 { return (2*r.draw.Float() - 1) * 2 * stride(i) * math.Sqrt(r.draw.Float()) }))
-	}
-	return cells
-}
-
-// scatter returns cells all over the ranges: every one if they are few, and else the corners and a Latin square.
-func (r *race) scatter(n int) []cell {
-	corners := []cell{{}}
-	for _, axis := range r.ranges {
-		points := 2
-		if r.cells() <= float64(2*n) {
-			points = axis.Len
-		} else if len(corners) >= n/2 {
-			points = 1
-		}
-		var longer []cell
-		for _, i := range Lattice(axis.Len, points) {
-			for _, at := range corners {
-				longer = append(longer, append(slices.Clone(at), i))
+		var next *candidate
+		most := 0.0
+		for _, c := range r.candidates {
+			if c == r.leader || deposed[c] || c.isOut() || c.runs() < r.top && r.nextLevel(c)-c.runs() > r.left {
+				continue
+			}
+			if promise := r.promise(c); promise > most {
+				next, most = c, promise
 			}
 		}
-		corners = longer
-	}
-	square := make([]cell, n)
-	for _, axis := range r.ranges {
-		for i := range square {
-			square[i] = append(square[i], int((float64(i)+r.draw.Float())/float64(n)*float64(axis.Len)))
+		switch {
+		case next == nil:
+			return nil
+		case next.runs() < r.top:
+			if err := r.promote(next, r.nextLevel(next)); err != nil {
+				return err
+			}
+		default:
+			r.leader.starved = r.leader.getsFewer(next)
+			deposed[r.leader], r.leader = true, next
 		}
-		for i := range square {
-			other := i + r.draw.Below(n-i)
-			square[i], square[other] = square[other], square[i]
-		}
 	}
-	return append(corners, square...)
 }
 
-// cells returns how many designs a variant has.
-func (r *race) cells() float64 {
-	n := 1.0
-	for _, axis := range r.ranges {
-		n *= float64(axis.Len)
+// promise returns what c can be expected to gain on the leader, for the runs that it takes to find out, or 0 if it has lost.
+func (r *race) promise(c *candidate) float64 {
+	const slimChance = 0.1
+	strain, toBeat := c.forecast().strain(r.aim), r.leader.forecast().strain(r.aim)
+	// chanceOf returns that of a strain of at most so much. It counts for less where more runs are at stake.
+	chanceOf := func(most float64) float64 {
+		blur := c.blur()
+		if blur == 0 {
+			return float64(branchless.OneIf(strain <= most))
+		} else if chance := math.Erfc((strain-most)/blur/math.Sqrt2) / 2; chance >= slimChance {
+			return chance / math.Sqrt(float64(c.runs()))
+		}
+		return 0
 	}
-	return n
+	if toBeat > 0 {
+		// While the leader fails, what counts is to pass, or else to come nearer.
+		return chanceOf(0) + chanceOf(0.98*toBeat)*slimChance/(1+max(0, strain))
+	} else if chance := chanceOf(0); chance > 0 {
+		return chance * r.gain(c)
+	}
+	return 0
+}
+
+// gain returns the share of the leader's cost that c saves, if both pass. Failed allocations are no saving, and ties go to lower values.
+func (r *race) gain(c *candidate) float64 {
+	own, others := c.forecast().cost, r.leader.forecast().cost
+	switch {
+	case c.getsFewer(r.leader):
+		c.starved = true
+	case r.leader.getsFewer(c):
+		return 1
+	case engine.Equal(own, others):
+		return engine.Tolerance * float64(branchless.OneIf(slices.Compare(c.cell, r.leader.cell) < 0))
+	case own < others*(1-r.leastSaving()):
+		return 1 - own/others
+	}
+	return 0
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/random"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -27,7 +28,7 @@ func Run(ctx context.Context, options study.Options, all ...*scenarios.Scenario)
 			return nil, err
 		}
 		find := findCheapest
-		if !sp.isChoice(&sp.ranges[0]) {
+		if !sp.isChoice(&sp.axes[0]) {
 			find = findRanges
 		}
 		result, err := find(sp)
@@ -45,9 +46,7 @@ type space struct {
 	ctx      context.Context
 	options  study.Options
 	scenario *scenarios.Scenario
-	ranges   []scenarios.Range
-	// runs is how many it takes to judge a design.
-	runs  int
+	grid
 	found study.Search
 	// invalid is the first error that some values gave.
 	invalid error
@@ -57,9 +56,9 @@ func newSpace(ctx context.Context, options study.Options, s *scenarios.Scenario)
 	refuse := func(message, help string) (*space, error) {
 		return nil, scenarios.Problems{{File: s.Source.Path, Message: message, Help: help}}
 	}
-	sp := &space{ctx: ctx, options: options, scenario: s, ranges: slices.Clone(s.Vary), runs: s.Runs}
+	sp := &space{ctx: ctx, options: options, scenario: s, grid: grid{slices.Clone(s.Vary), random.RunKey(s.Seed, 0).Stream()}}
 	var choices, world []string
-	for _, r := range sp.ranges {
+	for _, r := range sp.axes {
 		if sp.isChoice(&r) {
 			choices = append(choices, r.Key)
 		} else {
@@ -67,7 +66,7 @@ func newSpace(ctx context.Context, options study.Options, s *scenarios.Scenario)
 		}
 	}
 	switch {
-	case len(sp.ranges) == 0:
+	case len(sp.axes) == 0:
 		return refuse("there is nothing to vary", "add a range, as in --vary autoscale.min=40..160")
 	case !slices.ContainsFunc(s.Variants, func(v *scenarios.Variant) bool { return v.Expect != nil }):
 		return refuse("a search needs [expect], to tell what passes", "add a bound, as in --set 'expect.demand_served=>= 99.9%'")
@@ -80,10 +79,10 @@ func newSpace(ctx context.Context, options study.Options, s *scenarios.Scenario)
 	// The choices of a sweep are varied too.
 	for a := range s.Sweep {
 		if r := s.SweptRange(a); choices != nil && sp.isChoice(&r) && !slices.Contains(choices, r.Key) {
-			sp.ranges = append(sp.ranges, r)
+			sp.axes = append(sp.axes, r)
 		}
 	}
-	for _, r := range sp.ranges {
+	for _, r := range sp.axes {
 		sp.found.Keys = append(sp.found.Keys, r.Key)
 	}
 	return sp, sp.checkTypes()
@@ -93,7 +92,7 @@ func (sp *space) isChoice(r *scenarios.Range) bool { return scenarios.IsChoice(r
 
 // checkTypes refuses a range of which neither end is of a kind that its key takes.
 func (sp *space) checkTypes() error {
-	for _, r := range sp.ranges {
+	for _, r := range sp.axes {
 		var refusals scenarios.Problems
 		for _, end := range []int{0, r.Len - 1} {
 			_, err := sp.scenario.With("", sp.scenario.Options.Only(sp.scenario.Variants[0].Base, r.Set(end)))
@@ -118,10 +117,8 @@ func asVaried(err error) error {
 }
 
 // instantiate returns one variant with some values, in every world, or nil if they make it invalid.
-func (sp *space) instantiate(base string, runs int, set ...string) *scenarios.Scenario {
-	options := sp.scenario.Options.Only(base, set...)
-	options.Runs = runs
-	s, err := sp.scenario.With("", options)
+func (sp *space) instantiate(base string, set ...string) *scenarios.Scenario {
+	s, err := sp.scenario.With("", sp.scenario.Options.Only(base, set...))
 	if problems, invalid := errors.AsType[scenarios.Problems](err); invalid {
 		sp.found.Skipped++
 		sp.invalid, sp.found.SkippedFor = cmp.Or(sp.invalid, asVaried(err)), cmp.Or(sp.found.SkippedFor, problems[0].Message)
@@ -137,12 +134,12 @@ func (sp *space) study(s *scenarios.Scenario, options study.Options) (*study.Sce
 	return study.RunOne(sp.ctx, options, s)
 }
 
-// runsFor returns how many it takes to judge some variants: the scenario's, or more if their bounds need them.
-func (sp *space) runsFor(s *scenarios.Scenario) int {
-	if enough := s.EnoughRuns(); enough == 1 || enough > sp.runs && (enough > 1000 || sp.runs == 1) && sp.scenario.Options.Runs == 0 {
-		return enough
+// runsFor returns how many it takes to judge the variants of s.
+func runsFor(s *scenarios.Scenario) int {
+	if s.EnoughRuns() == 1 {
+		return 1
 	}
-	return sp.runs
+	return s.Runs
 }
 
 // Edge returns the last of the positions from one to another at which holds is true, given

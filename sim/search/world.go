@@ -13,13 +13,13 @@ import (
 // more need not be safer, and then narrows down each change between them.
 func findRanges(sp *space) (*study.Scenario, error) {
 	const lattice = 17
-	r := &sp.ranges[0]
+	r := &sp.axes[0]
 	sp.found.Passes, sp.found.Range = map[string]*study.Range{}, &study.Range{From: r.Value(0), To: r.Value(r.Len - 1)}
 	shown := map[int]bool{0: true, r.Len - 1: true}
 	invalid := map[int]bool{}
 	for _, base := range sp.scenario.Bases() {
 		passes := func(i int) (bool, error) {
-			s := sp.instantiate(base, 0, r.Set(i))
+			s := sp.instantiate(base, r.Set(i))
 			invalid[i] = invalid[i] || s == nil
 			if s == nil {
 				return false, nil
@@ -59,7 +59,7 @@ func findRanges(sp *space) (*study.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Runs = sp.runsFor(s)
+	s.Runs = runsFor(s)
 	return sp.study(s, sp.options)
 }
 
@@ -92,7 +92,7 @@ func stretchesWhere(positions []int, holds func(int) (bool, error)) (stretches [
 // passesEverywhere reports whether some design of s passes in every world. A first look settles the clear cases.
 func passesEverywhere(sp *space, s *scenarios.Scenario) (bool, error) {
 	const firstLook, sure = 10, 0.9999
-	runs := sp.runsFor(s)
+	runs := runsFor(s)
 	options := study.Options{Jobs: sp.options.Jobs, Progress: sp.options.Progress, CheckAssumptions: sp.options.CheckAssumptions}
 	if runs >= 50*firstLook {
 		s.Runs, options.Confidence = runs/firstLook/2*2, sure

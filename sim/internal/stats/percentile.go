@@ -47,6 +47,20 @@ func (d *Distribution) Percentile(p float64) float64 {
 	return d.values[Rank(p, len(d.values), d.total, d.weight)]
 }
 
+// TailError returns the standard error, with so many runs, of the share that lies beyond a percentile.
+// Runs that were forced into the tail weigh little, and so make it smaller.
+func (d *Distribution) TailError(p float64, runs int) float64 {
+	from, to := Rank(p, len(d.values), d.total, d.weight), len(d.values)-1
+	if p < 50 {
+		from, to = 0, from
+	}
+	var sum, squares float64
+	for i := from; i <= to; i++ {
+		sum, squares = sum+d.weight(i), squares+d.weight(i)*d.weight(i)
+	}
+	return math.Sqrt(squares / sum * p / 100 * (1 - p/100) / float64(runs))
+}
+
 // SharesAround returns a function that gives the shares of the weight that lie below a value, and above it.
 func (d *Distribution) SharesAround() func(value float64) (below, above float64) {
 	sums := make([]float64, len(d.values)+1)

@@ -30,6 +30,16 @@ type Player struct {
 	Jobs int
 	// Progress, if set, is told of runs as they finish, from any goroutine.
 	Progress func(runs int)
+	// Order, if set, gives the run to play in the place of each, counted from 0.
+	Order []int
+}
+
+// number returns that of the run in a place.
+func (p *Player) number(place int) int {
+	if p.Order != nil {
+		return p.Order[place] + 1
+	}
+	return place + 1
 }
 
 const (
@@ -127,7 +137,7 @@ func (b *batch) work(ctx context.Context, chunk, total int) error {
 				continue
 			}
 			runner.SkewPeriods = request.SkewPeriods
-			result, err := runner.Run(ctx, b.models[v], b.Seed, run+1)
+			result, err := runner.Run(ctx, b.models[v], b.Seed, b.number(run))
 			if err != nil {
 				return err
 			}
