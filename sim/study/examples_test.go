@@ -56,6 +56,9 @@ var claims = map[string]func(c claimant){
 		c.that("110 is the cheapest", c.Cheapest == "base, autoscale.min=110")
 		c.that("Failed VMs block smaller fleets", c.mean("base, autoscale.min=80", "hours_stuck_at_max") > 5)
 	},
+	"cheapest": func(c claimant) {
+		c.that("120 pass with room to spare", c.Variant("base").Expectations[0].Missed.Mean < 0.01)
+	},
 	"starved-balancer": func(c claimant) {
 		c.that("busy hardly moves a VM", c.mean("busy", "rebalances") < 1)
 		c.that("busy waits for operations", c.Variant("busy").BalancerWait["recent_operation"] > 1)
