@@ -91,7 +91,7 @@ func (p *Policy) PlanMove(f *Fleet) (Move, Wait) {
 		return move, WaitNoCapacity
 	case Balanced(f.Count[move.From]-f.Count[move.To]) || f.Active[move.To] >= f.Active[move.From]:
 		return move, WaitWouldNotHelp
-	case f.Quota < 1:
+	case f.exceedsQuota(f.quotaNeededIn(move.To)):
 		return move, WaitQuota
 	}
 	return move, NotWaiting

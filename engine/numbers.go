@@ -23,6 +23,9 @@ func (s Seconds) Hours() float64 { return float64(s) / float64(Hour) }
 // equal, so that 55% of 100 is 55 and not a hair more.
 const Tolerance = 1e-9
 
+// Margin is a relative difference that is surely more than the Tolerance.
+const Margin = 4 * Tolerance
+
 // Equal reports whether a and b differ by no more than rounding.
 func Equal(a, b float64) bool {
 	gap := math.Abs(a - b)

@@ -8,6 +8,10 @@ type Placement struct {
 	Rounds []Round
 	// Added is the number of instances placed in each zone.
 	Added []int
+	// Sizes holds the size of each, in order of creation, if the set has a mix.
+	Sizes []int
+	// VCPUs is what the request needs of the quota.
+	VCPUs int
 	// Zones is where the policy was willing to place.
 	Zones ZoneSet
 	// Cap is the most instances that one zone may hold, or Unlimited.
@@ -19,6 +23,7 @@ type Placement struct {
 	level   []int // zone counts, with what was added
 	spare   []int // how many more each zone can take
 	storage [3][MaxZones]int
+	taken   [MaxZones][MaxMix]int // how many of each size a zone got
 }
 
 // A Round is one instance in each of Zones, in order, repeated Times times.
@@ -30,13 +35,12 @@ type Round struct {
 // Decide places n new instances of a set that is scaling to target. It never
 // moves an existing instance.
 func (pl *Placement) Decide(p *Policy, a *Assumptions, f *Fleet, n, target int) {
-	pl.Asked, pl.Zones, pl.Cap, pl.Refused = n, p.Eligible(), Unlimited, false
+	pl.Asked, pl.Zones, pl.Cap, pl.VCPUs, pl.Refused = n, p.Eligible(), Unlimited, 0, false
 	pl.restart(f)
 	switch {
 	case p.Frozen(f.Outage):
 		pl.refuse(f, ZoneOutage)
-	case n > f.Quota:
-		pl.refuse(f, OverQuota)
+		return
 	case p.Mode == Regional:
 		pl.regional()
 	case p.Mode == Fixed && p.Strict:
@@ -47,6 +51,13 @@ func (pl *Placement) Decide(p *Policy, a *Assumptions, f *Fleet, n, target int) 
 		pl.automaticStrict(p, a, f)
 	default:
 		pl.automaticBestEffort(p, f, target)
+	}
+	if f.Mix != nil {
+		pl.chooseSizes(f.Mix)
+	}
+	pl.VCPUs = pl.quotaNeeded(f)
+	if f.exceedsQuota(pl.VCPUs) {
+		pl.refuse(f, OverQuota)
 	}
 }
 
@@ -210,10 +221,24 @@ func (pl *Placement) refuse(f *Fleet, why Reason) {
 
 // restart takes back all that was placed.
 func (pl *Placement) restart(f *Fleet) {
-	pl.Placed, pl.Rounds = 0, pl.Rounds[:0]
+	pl.Placed, pl.Rounds, pl.Sizes = 0, pl.Rounds[:0], pl.Sizes[:0]
 	zones := len(f.Count)
 	pl.Added, pl.level, pl.spare = pl.storage[0][:zones], pl.storage[1][:zones], pl.storage[2][:zones]
 	for z, count := range f.Count {
 		pl.Added[z], pl.level[z], pl.spare[z] = 0, count, f.Room[z]
+	}
+}
+
+// chooseSizes gives each instance that was placed its size.
+func (pl *Placement) chooseSizes(m *Mix) {
+	clear(pl.taken[:len(pl.Added)])
+	for _, round := range pl.Rounds {
+		for range round.Times {
+			for zone := range round.Zones.All() {
+				size := m.choose(zone, &pl.taken[zone])
+				pl.taken[zone][size]++
+				pl.Sizes = append(pl.Sizes, size)
+			}
+		}
 	}
 }

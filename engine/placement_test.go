@@ -19,7 +19,7 @@ func zones(names ...int) (set ZoneSet) {
 
 func fleetWithRoom(room ...int) *Fleet {
 	n := len(room)
-	return &Fleet{Count: make([]int, n), Active: make([]int, n), Pinned: make([]int, n), Room: room, Quota: Unlimited}
+	return &Fleet{Count: make([]int, n), Active: make([]int, n), Pinned: make([]int, n), Room: room, Quota: Unlimited, VCPUs: 1}
 }
 
 func (f *Fleet) holding(count ...int) *Fleet {

@@ -24,7 +24,7 @@ type RepairCandidate struct {
 	KnockedOut bool
 	InOutage   bool // its zone is
 	Protected  bool
-	Moving     bool // either end of a move
+	Moving     bool // either end of a move, or an extra VM of an upgrade
 	SinceBoot  Seconds
 }
 

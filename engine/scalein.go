@@ -5,8 +5,8 @@ package engine
 const NoVM = 0
 
 // A RemovalRank says how soon a scale-in takes from a pool of VMs: a zone's, or
-// the regional ones. It packs the pool's count, the age of its candidate and
-// the pool's number, so that the highest rank goes first.
+// the regional ones. It packs the pool's count, whether its candidate is preferred, that
+// one's age and the pool's number, so that the highest rank goes first.
 type RemovalRank uint64
 
 const (
@@ -25,7 +25,7 @@ func (p *Policy) ZoneRank(zone, count, id int) RemovalRank {
 	if id != NoVM && p.OldestFirst {
 		id = idMask - id
 	}
-	return RemovalRank((count<<idBits|id)<<poolBits | zone)
+	return RemovalRank((count<<(idBits+1)|id)<<poolBits | zone)
 }
 
 // RegionalRank ranks the pool of regional VMs, which go before all others (S1).
@@ -35,6 +35,9 @@ func RegionalRank(pool, id int) RemovalRank {
 	}
 	return 1<<63 | RemovalRank(id<<poolBits|pool)
 }
+
+// Preferred returns the rank of the same pool, if its candidate is of the kind that is to go (K5).
+func (r RemovalRank) Preferred() RemovalRank { return r | 1<<(idBits+poolBits) }
 
 // NextToRemove returns the pool from which a scale-in takes its next VM, or
 // NoZone if it must stop.

@@ -99,7 +99,12 @@ type Fleet struct {
 	Room     []int   // VMs of the set's size that still fit; Unlimited zones tie
 	Regional int     // instances that belong to no zone
 	Outage   ZoneSet // zones in outage
-	Quota    int     // VMs of the set's size that the quota still allows
+	// Quota is the vCPUs that are left, and VCPUs what a new VM takes of them at least.
+	Quota, VCPUs int
+	// Prepaid holds the reserved slots whose quota no VM uses, and is nil without a reservation.
+	Prepaid []int
+	// Mix is nil if the set has one size.
+	Mix *Mix
 }
 
 // InUse returns the zones that hold a zonal instance.

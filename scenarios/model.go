@@ -24,6 +24,7 @@ type (
 	Config        = model.Config
 	VMSize        = model.VMSize
 	Spot          = model.Spot
+	Product       = model.Product
 	Trigger       = model.Trigger
 	Event         = model.Event
 	Verb          = model.Verb
@@ -133,3 +134,6 @@ func Wrap(text string, width float64, measure func(string) float64) []string {
 
 // BuildOf sums up what a design consists of.
 func BuildOf(v *Variant) Build { return model.BuildOf(v) }
+
+// ProductsOf returns each size and kind of VM that a variant may have, in order.
+func ProductsOf(v *Variant) []Product { return model.ProductsOf(v) }

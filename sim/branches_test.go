@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -32,10 +33,34 @@ var rareBranches = map[string]func(what any) bool{
 	"a start that fails":                 is(func(s Scripted) bool { return s.Unstarted != 0 }),
 	"an attach that is refused":          is(func(s Scripted) bool { return s.Event.Verb == scenarios.Attach && s.Affected < s.Event.N }),
 	"an edit of autoscale":               is(func(s Scripted) bool { return s.Event.EditsAutoscale }),
+	"an upgrade that gives up its surge": is(func(u Upgraded) bool { return u.Step == engine.UpgradeInPlace && u.Surge != nil }),
+	"the removal of an unready node":     is(func(r NodeRemoved) bool { return r.WasUnready }),
+	"the removal of an unneeded node":    is(func(r NodeRemoved) bool { return !r.WasUnready }),
+	"a cluster that scales again":        is(func(h ClusterHalted) bool { return !h.Halted }),
 	"a VM that fails":                    is(func(VMFailed) bool { return true }),
 }
 
 func init() {
+	for name, test := range map[string]func(s ScaledOut) bool{
+		"a request for both kinds":      func(s ScaledOut) bool { return s.Follows },
+		"a retry of both kinds":         func(s ScaledOut) bool { return s.Follows && s.By == story.Retry && s.Placed == 0 },
+		"a request met with both sizes": func(s ScaledOut) bool { return len(s.Sizes) > 0 && !slices.Contains(s.Sizes, 0) },
+		"a mix over the quota":          func(s ScaledOut) bool { return len(s.Sizes) > 0 && s.Missing[engine.OverQuota] > 0 },
+		"a slot filled in a stockout":   func(s ScaledOut) bool { return s.Free != nil && s.Placed > 0 && s.Zones&^s.SoldOut == 0 },
+		"a slot filled without quota":   func(s ScaledOut) bool { return s.Free != nil && s.Placed > 0 && s.Quota == 0 },
+		"growth to a pool's min":        func(s ScaledOut) bool { return s.Growth != nil && s.Growth.ToMin },
+		"the longest backoff":           func(s ScaledOut) bool { return s.Growth != nil && s.Growth.Backoff == 30*engine.Minute },
+		"a tie among pools":             func(s ScaledOut) bool { return s.Growth != nil && len(s.Growth.Next) > 1 },
+		"a node that is filled late":    func(s ScaledOut) bool { return s.Growth != nil && s.Outcome.FilledLate > 0 },
+	} {
+		rareBranches[name] = is(test)
+	}
+	for cause := engine.NotEvicted + 1; cause <= engine.EvictedByChance; cause++ {
+		rareBranches[fmt.Sprint("eviction ", cause)] = is(func(e Evicted) bool { return e.Cause == cause })
+	}
+	for step := range engine.UpgradeEnds + 1 {
+		rareBranches[fmt.Sprint("upgrade step ", step)] = is(func(u Upgraded) bool { return u.Step == step })
+	}
 	for reason := range engine.NumReasons {
 		rareBranches["failing for "+reason.String()] = is(func(s ScaledOut) bool { return s.Missing[reason] > 0 })
 	}
@@ -104,6 +129,8 @@ stop = 3`
 		"boot" + spread, "event.2={stop='unset',at='1m',update={boot" + spread + "}}", "event.1.at" + spread, "event.2.pick=random", "failure.f={lasts='unset',at" + spread + "}", "failure.f.lasts" + spread,
 		"failure.f.zone=any instances=10", "failure.f.zone=fullest", "failure.f={at='unset',mtbf='2h'}", "failure.g={kind='vm-failure',mtbf='9h'}",
 		"failure.g={kind='bad-image',at='0s',share=0.5}", "failure.g={kind='bad-image',at='0s'}",
+		"spot.evictions=0.2", "spot.evictions=1", "spot.evictions=0 zone.2.spot_capacity={level=4,noise=0.5}",
+		"nodes={min=1,max=20} demand=3", "nodes={min=1,max=20} demand=3 cluster_autoscaler.ties=ordered",
 	} {
 		if m := compile(t, exact, strings.Fields(change)...); m.Random() != check(t, m) {
 			t.Errorf("with %s, Random is wrongly %t", change, m.Random())

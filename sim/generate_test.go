@@ -12,6 +12,12 @@ type generator struct {
 	*rand.Rand
 	strings.Builder
 	zones, sets, services int
+	// pools is how many sets in four are.
+	pools int
+	// plain leaves out all that keeps a set busy for ever: autoscale, pools, evictions and failing VMs.
+	plain bool
+	// bound holds the sets that keep their size for life, and spot those with Spot VMs.
+	bound, spot map[int]bool
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.Builder, format+"\n", args...) }
@@ -37,20 +43,22 @@ func (g *generator) signal(level int) string {
 }
 
 func randomScenario(seed uint64, duration string, autoscale bool) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), plain: !autoscale, bound: map[int]bool{}, spot: map[int]bool{}}
 	g.zones, g.sets = 3+g.IntN(2), 1+g.IntN(5)
 	g.line("duration = %q\ntick = %s", duration, g.oneOf(`"1m"`, `"5m"`, `"45s"`))
 	g.sometimes("quota_vcpus = %d", 30+g.IntN(80))
 	g.line("demand = { %s }", g.signal(500+g.IntN(2000)))
-	g.services = 1 + g.IntN(g.sets)
+	g.pools = []int{0, 1, 1, 3}[g.IntN(4)]
+	g.services = 1 + g.IntN(max(1, g.sets-g.pools))
 	for s := 1; s < g.services; s++ {
 		g.line("service.v%d.demand = { %s }", s, g.signal(300+g.IntN(1500)))
 	}
 	for z := range g.zones {
 		g.line("[zone.%d]\n%s", z+1, g.oneOf("", "capacity = { "+g.signal(3+g.IntN(15))+" }", "sizes = { a = { "+g.signal(12)+" }, b = 6 }"))
+		g.sometimes("spot_capacity = { %s }", g.signal(2+g.IntN(8)))
 	}
 	for s := range g.sets {
-		g.set(s, autoscale)
+		g.set(s)
 	}
 	for range g.IntN(10) {
 		g.event()
@@ -58,10 +66,15 @@ func randomScenario(seed uint64, duration string, autoscale bool) string {
 	for f := range g.IntN(4) {
 		g.line("[failure.f%d]\nat = %s\nlasts = { between = [\"1m\", \"5h\"] }", f, g.time())
 		where := "\nzone = " + g.oneOf(`"any"`, `"fullest"`, `"all"`, "[1, 2]", "3")
-		g.line("kind = %s", g.oneOf(`"stockout"`+where, `"zone-outage"`+where, "\"zone-outage\"\nshare = 0.4"+where, "\"bad-image\"\nshare = 0.6"))
+		g.line("kind = %s", g.oneOf(`"stockout"`+where, `"stockout"`+where+g.oneOf("\nsize = \"a\"", "\nspot = true"), `"zone-outage"`+where, "\"zone-outage\"\nshare = 0.4"+where, "\"bad-image\"\nshare = 0.6"))
 	}
 	if autoscale {
 		g.sometimes("[failure.wear]\nkind = \"vm-failure\"\nmtbf = \"20h\"")
+	}
+	g.line("[cluster_autoscaler]\nexpander = %s", g.oneOf(`"random"`, `"priority"`, `"least-waste"`))
+	for _, changed := range []string{"balance_similar = true", `ties = "ordered"`, `headroom = "20%"`, "utilization = " + g.oneOf("0.8", "1"),
+		"unneeded = " + g.oneOf(`"0s"`, `"100s"`, `"2h"`), "unready = " + g.oneOf(`"0s"`, `"7m"`), "delay_after_add = " + g.oneOf(`"0s"`, `"1h"`)} {
+		g.sometimes("%s", changed)
 	}
 	g.line("[assume]")
 	for _, flipped := range []string{`strict_fixed_zones = "partial"`, `strict_auto_zones = "most-instances"`, `full_zone = "fails"`,
@@ -73,20 +86,55 @@ func randomScenario(seed uint64, duration string, autoscale bool) string {
 	return g.String()
 }
 
-func (g *generator) set(s int, autoscale bool) {
-	g.line("[scale_set.s%d]\nserves = 100\nvcpus = 2\nprice_per_hour = 0.1\nsize = \"a\"\nrebalance = %t", s, !autoscale || g.IntN(2) == 0)
-	g.line("instances = %s", g.oneOf(fmt.Sprint(g.IntN(30)), fmt.Sprintf("{ 1 = %d, 2 = %d, regional = %d }", g.IntN(20), g.IntN(9), g.IntN(5)/3)))
-	g.line("zones = %s", g.oneOf("[1, 2, 3]", "[1, 2]\nbalance = \"strict\"", "[1, 2, 3]\nbalance = \"strict\"", `"auto"`, "\"auto\"\nexclude_zones = [1]",
-		"\"auto\"\nmax_zone_count = 2\nmax_instance_percent = 70", "\"auto\"\nmax_zone_count = 3\nbalance = \"strict\""))
+// supply writes where a set's VMs go and what they are, in a combination that Azure accepts.
+func (g *generator) supply(s int, isPool bool) {
+	zones := g.oneOf("[1, 2, 3]", "[1, 2, 3]", "[1, 2]\nbalance = \"strict\"", "[1, 2, 3]\nbalance = \"strict\"", `"auto"`, "\"auto\"\nexclude_zones = [1]",
+		"\"auto\"\nmax_zone_count = 2\nmax_instance_percent = 70", "\"auto\"\nmax_zone_count = 3\nbalance = \"strict\"")
+	lone := !g.plain && g.IntN(6) == 0
+	if lone {
+		zones = g.oneOf(`"regional"`, "[3]")
+	}
+	isAuto := strings.Contains(zones, "auto")
+	isReserved := zones[0] == '[' && g.IntN(4) == 0
+	isMixed := !isReserved && !isAuto && !isPool && g.IntN(3) == 0
+	g.spot[s] = !isReserved && !g.plain && g.IntN(4) == 0
+	g.bound[s] = isPool || isReserved || isMixed || g.spot[s]
+	g.line("zones = %s\nrebalance = %t", zones, g.plain || !lone && !g.spot[s] && g.IntN(3) > 0)
+	g.line("instances = %s", g.oneOf(fmt.Sprint(g.IntN(30)), fmt.Sprintf("{ 1 = %d, 2 = %d, regional = %d }", g.IntN(20), g.IntN(9), g.IntN(5)/3*oneIf(!isReserved))))
+	if isReserved {
+		g.line("reserved = %s", g.oneOf("4", fmt.Sprintf("{ %c = 9 }", zones[1])))
+	}
+	if isMixed {
+		g.line(`mix = [{ size = "a" }, { size = "b", vcpus = 6, serves = 150, price_per_hour = %s }]`, g.oneOf("0.05", "0.2"))
+		g.line("mix_strategy = %s", g.oneOf(`"lowest-price"`, `"prioritized"`, `"capacity-optimized"`))
+	} else {
+		g.line(`size = "a"`)
+	}
+	if !g.spot[s] {
+		g.sometimes("upgrade_surge = %s", g.oneOf("0", "1", "5", `"33%"`))
+		return
+	}
+	g.line("spot = { evictions = %s, on_eviction = %s, discount = 0.5%s }", g.oneOf("0", "0.1", "0.1", "0.5", "1"), g.oneOf(`"delete"`, `"deallocate"`),
+		strings.Repeat(", regular_base = 3, regular_share = 0.4", oneIf(!isPool && !isAuto)*g.IntN(2)))
+}
+
+func (g *generator) set(s int) {
+	g.line("[scale_set.s%d]\nserves = 100\nvcpus = 2\nprice_per_hour = 0.1", s)
+	isPool := !g.plain && g.IntN(4) < g.pools
+	g.supply(s, isPool)
 	if s%g.services > 0 {
 		g.line(`service = "v%d"`, s%g.services)
 	}
 	g.sometimes("observed = { %s }", g.signal(9))
 	g.sometimes("boot = %s", g.oneOf(`"100m"`, `"20s"`, `{ median = "4m", p95 = "40m" }`))
-	g.sometimes("retry = %s", g.oneOf(`"1m"`, `"7m"`, `"59m"`, `"2h"`))
 	g.sometimes("repairs = true\nrepair_action = %s", g.oneOf(`"replace"`, `"restart"`))
 	g.sometimes(`scale_in = "oldest"`)
-	if !autoscale || g.IntN(4) == 0 {
+	if isPool {
+		g.line("nodes = { min = %d, max = %d, priority = %d }", g.IntN(6), 6+g.IntN(30), g.IntN(2))
+		return
+	}
+	g.sometimes("retry = %s", g.oneOf(`"1m"`, `"7m"`, `"59m"`, `"2h"`))
+	if g.plain || g.IntN(4) == 0 {
 		return
 	}
 	rule := func(op, scale string, level int) string {
@@ -101,10 +149,17 @@ func (g *generator) set(s int, autoscale bool) {
 }
 
 func (g *generator) event() {
-	g.line("[[event]]\nscale_set = \"s%d\"\nat = %s", g.IntN(g.sets), g.time())
+	s := g.IntN(g.sets)
+	g.line("[[event]]\nscale_set = \"s%d\"\nat = %s", s, g.time())
 	n := fmt.Sprint(" = ", g.IntN(7))
 	picking := g.oneOf("delete", "stop", "deallocate", "start", "fail", "fail", "protect", "unprotect") + n + g.oneOf("", "\nzone = 1", "\npick = \"random\"")
+	rare := []string{`update = { repairs = true }`, `update = { serves = 150 }`, "delete_set = true"}
+	if !g.bound[s] {
+		rare = append(rare, `update = { size = "b", vcpus = 4, serves = 150 }`, `update = { autoscale = { min = 2, max = 30 } }`)
+	}
+	if !g.spot[s] {
+		rare = append(rare, "attach"+n+"\nzone = 3")
+	}
 	g.line("%s", g.oneOf(picking, picking, picking, fmt.Sprint("scale_to = ", g.IntN(40)), fmt.Sprint("scale_by = ", g.IntN(20)-10),
-		g.oneOf("attach"+n+"\nzone = 3", `upgrade = "2h"`, `update = { size = "b", vcpus = 4, serves = 150 }`, `update = { repairs = true }`,
-			`update = { autoscale = { min = 2, max = 30 } }`, "delete_set = true")))
+		"upgrade = "+g.oneOf(`"2h"`, `"5h"`, `"100s"`), g.oneOf(rare...)))
 }

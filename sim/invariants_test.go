@@ -13,6 +13,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
 	"github.com/zonesim/zonesim/sim/internal/scaleset"
 	"github.com/zonesim/zonesim/sim/internal/story"
@@ -57,6 +58,7 @@ func TestInvariantsHoldAfterEveryEvent(t *testing.T) {
 		protected, lostAt := map[[2]int]bool{}, map[engine.Seconds]bool{}
 		for more := true; more && !t.Failed(); {
 			more = r.step()
+			checkSpotFits(t, r)
 			checkTotals(t, r)
 			if losesProtected(r, protected) {
 				lostAt[r.clock.Now()] = true
@@ -68,12 +70,12 @@ func TestInvariantsHoldAfterEveryEvent(t *testing.T) {
 			switch what := entry.What.(type) {
 			case ScaledOut:
 				checkScaleOut(t, &what)
-			case Scripted:
+			case Scripted, Evicted:
 				delete(lostAt, entry.At)
 			}
 		}
 		if len(lostAt) > 0 {
-			t.Errorf("protected VMs went without a scripted event, at %v", lostAt)
+			t.Errorf("protected VMs went without a scripted event or an eviction, at %v", lostAt)
 		}
 		checkStoryAddsUp(t, r, log)
 	})
@@ -82,7 +84,8 @@ func TestInvariantsHoldAfterEveryEvent(t *testing.T) {
 // checkTotals counts every VM afresh, against the totals that are kept up as they change.
 func checkTotals(t *testing.T, r *Runner) {
 	zones := len(r.model.Zones)
-	active, used, supply, vcpus := make([]int, zones), map[[2]int]int{}, make([]float64, len(r.model.Services)), 0
+	active, used, vcpus := make([]int, zones), map[int]int{}, 0
+	supply, promised := make([]float64, len(r.model.Services)), make([]float64, len(r.model.Services))
 	for i := range r.sets {
 		s := &r.sets[i]
 		want := fleet.Totals{Count: make([]int, zones+1), Members: make([]int, zones+1), Active: make([]int, zones+1), Pinned: make([]int, zones+1)}
@@ -101,12 +104,23 @@ func checkTotals(t *testing.T, r *Runner) {
 			want.Idle += oneIf(v.State() == fleet.Unhealthy)
 			want.UnderRepair += oneIf(v.Repairing())
 			active[v.Zone()] += oneIf(v.Active())
-			used[[2]int{v.Zone(), vmType.Pools[v.Zone()]}] += oneIf(v.State() != fleet.Deallocated)
+			want.Spot += oneIf(vmType.Kind == engine.Spot)
+			want.Unready += oneIf(v.Role() == fleet.Member && (v.State() == fleet.Unhealthy || v.State() == fleet.KnockedOut))
+			used[vmType.Pools[v.Zone()]] += oneIf(!isDeallocated(&v))
+			promised[s.Plan().Service] += vmType.Serves * float64(oneIf(v.State() == fleet.Ready || v.State() == fleet.Booting))
 			supply[s.Plan().Service] += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
 			vcpus += vmType.VCPUs
-			if v.State() == fleet.KnockedOut && !r.region.Outage().Has(v.Zone()) || v.State() == fleet.Ready && v.Sick() || v.State() == fleet.Gone {
+			if v.State() == fleet.KnockedOut && !r.region.Outage().Has(v.Zone()) || v.State() == fleet.Ready && v.Sick() || v.State() == fleet.Gone ||
+				(v.Role() == fleet.Surge || v.State() == fleet.Upgrading) && !s.Upgrade.Running() || v.Role() == fleet.Surge && (v.Protected() || !v.Active()) {
 				t.Errorf("at %d: VM %+v is in an impossible state", r.clock.Now(), v)
 			}
+		}
+		for zone, slots := range slotsOf(s) {
+			used[s.Plan().Types[0].Pools[zone]] += slots.free
+			vcpus += slots.unused * s.Settings().VCPUs
+		}
+		if s.Settings().Nodes.Enabled && s.Held() > s.Count() {
+			t.Errorf("at %d: pool %d has Failed slots", r.clock.Now(), i)
 		}
 		got := *s.Fleet.Totals()
 		if want.Version = got.Version; !reflect.DeepEqual(want, got) {
@@ -116,6 +130,9 @@ func checkTotals(t *testing.T, r *Runner) {
 	believed := make([]float64, len(supply))
 	for service := range believed {
 		believed[service], _ = r.region.Supply(service)
+		if got := r.region.Promised(service); got != promised[service] {
+			t.Errorf("at %d: service %d can count on %v, but believes %v", r.clock.Now(), service, promised[service], got)
+		}
 	}
 	if !slices.Equal(active, r.region.Active()) || !slices.Equal(supply, believed) || vcpus != r.region.VCPUs() {
 		t.Errorf("at %d: the region has %v active, serving %v on %d vCPUs, but believes otherwise", r.clock.Now(), active, supply, vcpus)
@@ -123,18 +140,50 @@ func checkTotals(t *testing.T, r *Runner) {
 	checkRoom(t, r, used)
 }
 
-// checkRoom takes the VMs in each zone and pool.
-func checkRoom(t *testing.T, r *Runner, used map[[2]int]int) {
-	for place, n := range used {
-		capacity := r.model.region.Capacities[place[1]]
+// checkRoom takes the VMs and free slots in each pool.
+func checkRoom(t *testing.T, r *Runner, used map[int]int) {
+	for pool, n := range used {
+		capacity := r.model.region.Capacities[pool]
 		if capacity == nil || r.clock.Now() == r.clock.Duration {
 			continue
 		}
 		cursor := r.draws.Cursor(capacity)
 		cursor.Seek(r.clock.Now())
-		// Without its VMs a pool has all its capacity, unless the zone is closed.
-		if room := r.region.Room(place[0], place[1], n); room != engine.Floor(cursor.Value()) && r.region.Room(place[0], place[1], 1e9) > 0 {
-			t.Errorf("at %d: pool %d holds %d VMs, but believes otherwise", r.clock.Now(), place[1], n)
+		if r.region.Spare(pool) != engine.Floor(cursor.Value())-n {
+			t.Errorf("at %d: pool %d holds %d VMs, but believes otherwise", r.clock.Now(), pool, n)
+		}
+	}
+}
+
+func isDeallocated(v *fleet.VM) bool {
+	return v.State() == fleet.Deallocated || v.State() == fleet.Evicted
+}
+
+// zoneSlots counts a set's slots in a zone that no allocated VM fills, and that no VM at all does. It also has the VMs without a slot.
+type zoneSlots struct{ free, unused, beyond int }
+
+func slotsOf(s *scaleset.Set) (zones []zoneSlots) {
+	for zone, slots := range s.Settings().Reserved {
+		all, allocated := 0, 0
+		for _, v := range vmsOf(s) {
+			all, allocated = all+oneIf(v.Zone() == zone), allocated+oneIf(v.Zone() == zone && !isDeallocated(&v))
+		}
+		zones = append(zones, zoneSlots{max(0, slots-allocated), max(0, slots-all), max(0, allocated-slots)})
+	}
+	return zones
+}
+
+// checkSpotFits looks, once a tick is over, for Spot VMs that it should have evicted.
+func checkSpotFits(t *testing.T, r *Runner) {
+	if r.clock.Now() == r.clock.Duration || r.clock.TimeOf(r.clock.ComingTick()-1) != r.clock.Now() {
+		return
+	}
+	for i := range r.sets {
+		for _, v := range vmsOf(&r.sets[i]) {
+			vmType := r.sets[i].Fleet.TypeOf(v.Class)
+			if vmType.Kind == engine.Spot && !isDeallocated(&v) && (r.region.SoldOut(vmType).Has(v.Zone()) || r.region.Spare(vmType.Pools[v.Zone()]) < 0) {
+				t.Errorf("at %d: VM %+v should have been evicted", r.clock.Now(), v)
+			}
 		}
 	}
 }
@@ -171,8 +220,11 @@ func checkScaleOut(t *testing.T, out *story.ScaledOut) {
 		}
 	}
 	before, now := &engine.Fleet{Count: out.Count, Room: out.Room}, &engine.Fleet{Count: after, Room: out.Room}
-	if out.Placed > min(out.Quota, out.Asked) {
+	if out.Placed > out.Asked || out.Placed > 0 && out.VCPUs > out.Quota {
 		t.Errorf("placed more than the quota or the request: %+v", out)
+	}
+	if out.Growth != nil && (out.Target > out.Config.Nodes.Max || (out.Placed < out.Asked) != (out.Growth.Backoff > 0)) {
+		t.Errorf("a pool grew past its max, or backed off wrongly: %+v", out)
 	}
 	if p.MaxZoneCount > 0 && now.InUse().Len() > max(p.MaxZoneCount, before.InUse().Len()) {
 		t.Errorf("used too many zones: %+v", out)
@@ -184,7 +236,7 @@ func checkScaleOut(t *testing.T, out *story.ScaledOut) {
 
 // checkStoryAddsUp replays the log: every VM is accounted for, and moves never overlap.
 func checkStoryAddsUp(t *testing.T, r *Runner, log []Entry) {
-	instances, moving := make([]int, len(r.sets)), make([]bool, len(r.sets))
+	instances, surges, moving := make([]int, len(r.sets)), make([]int, len(r.sets)), make([]bool, len(r.sets))
 	for _, e := range log {
 		switch what := e.What.(type) {
 		case ExistingFleet:
@@ -197,6 +249,14 @@ func checkStoryAddsUp(t *testing.T, r *Runner, log []Entry) {
 			instances[e.Set] -= what.Held - what.Reached - what.Slots
 		case Scripted:
 			instances[e.Set] += what.Affected * map[string]int{"attach": 1, "delete": -1, "delete_set": -1}[string(what.Event.Verb)]
+		case Evicted:
+			instances[e.Set] -= what.VMs * oneIf(what.Deleted)
+		case NodeRemoved:
+			instances[e.Set]--
+		case Upgraded:
+			if what.Step != engine.UpgradeNeedless {
+				surges[e.Set] = what.Plan.Surge * oneIf(r.sets[e.Set].Upgrade.Running())
+			}
 		case Moved:
 			if moving[e.Set] == (what.Result == engine.MoveRunning) {
 				t.Errorf("at %d: moves overlap", e.At)
@@ -205,7 +265,7 @@ func checkStoryAddsUp(t *testing.T, r *Runner, log []Entry) {
 		}
 	}
 	for i := range r.sets {
-		if want, got := instances[i]+oneIf(moving[i]), len(vmsOf(&r.sets[i])); got != want {
+		if want, got := instances[i]+surges[i]+oneIf(moving[i]), len(vmsOf(&r.sets[i])); got != want {
 			t.Errorf("set %d has %d VMs, but its log adds up to %d", i, got, want)
 		}
 	}
@@ -215,6 +275,9 @@ func TestSkippingIdleTicksChangesNothing(t *testing.T) {
 	reached := map[string]int{}
 	forRandomScenarios(t, 1200, "1d", true, func(t *testing.T, m *Model) {
 		diligent := begun(m)
+		for tick := engine.Seconds(0); tick < m.Duration && m.HasSpot(); tick += m.Tick {
+			diligent.clock.Schedule(tick, clock.CertainEvictions, 1)
+		}
 		for more := true; more; more = diligent.step() {
 			for i := range diligent.sets {
 				diligent.sets[i].Announce(changes.Scripted)

@@ -14,6 +14,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
 	"github.com/zonesim/zonesim/sim/internal/meter"
+	"github.com/zonesim/zonesim/sim/internal/region"
 	"github.com/zonesim/zonesim/sim/internal/scaleset"
 	"github.com/zonesim/zonesim/sim/internal/story"
 )
@@ -31,6 +32,34 @@ type oracle struct {
 	deallocated          map[[2]int]bool
 	restarted            int
 	stoppedInOutage      bool
+	usage                usageSums
+	backedOff            []engine.Seconds
+}
+
+// usageSums hold at one moment, or are over seconds.
+type usageSums struct {
+	vms                                map[scenarios.Product]int
+	idle, lopsided, slotsLost, evicted int
+}
+
+func (u *usageSums) hold(m *usageSums, seconds int) {
+	for product, n := range m.vms {
+		u.vms[product] += n * seconds
+	}
+	u.idle, u.lopsided = u.idle+m.idle*seconds, u.lopsided+m.lopsided*seconds
+	u.slotsLost, u.evicted = u.slotsLost+m.slotsLost*seconds, u.evicted+m.evicted*seconds
+}
+
+// check compares the sums with what a run believes.
+func (u *usageSums) check(t *testing.T, m *Model, got *region.Usage) {
+	for i, product := range scenarios.ProductsOf(m.Variant) {
+		if int(got.VMs[i]) != u.vms[product] {
+			t.Errorf("%v is held for %d seconds, want %d", product, got.VMs[i], u.vms[product])
+		}
+	}
+	if int(got.Lopsided) != u.lopsided || int(got.SlotsLost) != u.slotsLost || int(got.Evicted) != u.evicted {
+		t.Errorf("the usage is %+v, want %+v", got, u)
+	}
 }
 
 // serviceSums are over seconds.
@@ -61,6 +90,7 @@ type moment struct {
 	costRate                                        float64
 	supply                                          [][]float64 // by service and zone
 	belowTarget                                     bool
+	usage                                           usageSums
 	// sets holds the count and the held of each set, and its settings.
 	sets []setMoment
 }
@@ -72,6 +102,7 @@ type setMoment struct {
 
 func (o *oracle) look() (m moment) {
 	active := make([]int, len(o.model.Zones))
+	m.usage.vms = map[scenarios.Product]int{}
 	for range o.services {
 		m.supply = append(m.supply, make([]float64, len(active)))
 	}
@@ -84,14 +115,17 @@ func (o *oracle) look() (m moment) {
 			active[v.Zone()] += oneIf(v.Active())
 			m.supply[s.Plan().Service][v.Zone()] += vmType.Serves * float64(oneIf(v.State() == fleet.Ready))
 			m.vcpus += vmType.VCPUs
-			if v.State() != fleet.Deallocated {
+			m.usage.evicted += oneIf(v.State() == fleet.Evicted)
+			if !isDeallocated(&v) {
+				m.usage.vms[o.model.region.Products[vmType.Product]]++
 				m.billed++
 				m.costRate += vmType.Price
 				o.restarted += oneIf(o.deallocated[key])
 			}
-			o.deallocated[key] = v.State() == fleet.Deallocated
+			o.deallocated[key] = isDeallocated(&v)
 			o.stoppedInOutage = o.stoppedInOutage || v.State() == fleet.Stopped && o.region.Outage().Has(v.Zone())
 		}
+		o.lookAtSlots(s, &m)
 		m.skew = max(m.skew, s.Settings().Policy.Skew(&engine.Fleet{Count: members, Room: make([]int, len(members))}))
 		m.belowTarget = m.belowTarget || count < s.Target()
 		m.sets = append(m.sets, setMoment{count, s.Held(), s.Settings()})
@@ -100,6 +134,17 @@ func (o *oracle) look() (m moment) {
 		m.zonesUsed, m.active, m.largest = m.zonesUsed+oneIf(n > 0), m.active+n, max(m.largest, n)
 	}
 	return m
+}
+
+func (o *oracle) lookAtSlots(s *scaleset.Set, m *moment) {
+	free, beyond := 0, 0
+	for zone, slots := range slotsOf(s) {
+		free, beyond = free+slots.free, beyond+slots.beyond
+		m.vcpus += slots.unused * s.Settings().VCPUs
+		m.usage.slotsLost += s.Settings().Reserved[zone] * oneIf(o.region.Outage().Has(zone))
+	}
+	m.billed, m.costRate, m.usage.idle = m.billed+free, m.costRate+float64(free)*s.Settings().Price, m.usage.idle+free
+	m.usage.lopsided = max(m.usage.lopsided, oneIf(free > 0 && beyond > 0))
 }
 
 // isStuck is what autoscale finds on a tick.
@@ -118,6 +163,7 @@ func (m *moment) isStuck(now engine.Seconds) bool {
 // hold enters a moment for each second from one time to another.
 func (o *oracle) hold(m *moment, from, to engine.Seconds) {
 	var sum, most metric.Values
+	o.usage.hold(&m.usage, int(to-from))
 	when := func(b bool) float64 { return float64(oneIf(b)) }
 	for i, curve := range slices.Concat(o.model.demands, o.model.observed) {
 		signal := o.draws.Cursor(curve)
@@ -152,26 +198,55 @@ func (o *oracle) hold(m *moment, from, to engine.Seconds) {
 	}
 }
 
+func isCounted(by story.Actor) bool {
+	return by == story.Script || by == story.Autoscale || by == story.ClusterAutoscaler
+}
+
 // countLog counts operations, and returns the requests.
 func (o *oracle) countLog(log []Entry) (requested, failed, filledLate int) {
 	targets, lastAction := make([]int, len(o.sets)), make([]*Entry, len(o.sets))
 	operate := func(e *Entry, by story.Actor) {
-		o.sums[metric.ScaleOperations] += float64(oneIf(by == story.Script || by == story.Autoscale))
+		o.sums[metric.ScaleOperations] += float64(oneIf(isCounted(by)))
 		if last := lastAction[e.Set]; by == story.Autoscale {
 			o.sums[metric.ScaleReversals] += float64(oneIf(last != nil && e.At-last.At < engine.Hour && reflect.TypeOf(last.What) != reflect.TypeOf(e.What)))
 			lastAction[e.Set] = e
 		}
 	}
-	for _, e := range log {
+	for i := 0; i < len(log); i++ {
+		e := log[i]
 		switch what := e.What.(type) {
 		case ExistingFleet:
 			targets[e.Set] = o.model.Sets[e.Set].FirstFleet()
 		case ScaledOut:
-			again := min(what.Asked, max(0, targets[e.Set]-(what.Target-what.Asked)))
-			requested, failed, filledLate = requested+what.Asked-again, failed+what.Asked-max(again, what.Placed), filledLate+min(again, what.Placed)
+			requests := []ScaledOut{what}
+			if i+1 < len(log) && is(func(next ScaledOut) bool { return next.Follows })(log[i+1].What) {
+				i++
+				requests = append(requests, log[i].What.(ScaledOut))
+			}
+			owed, refused := targets[e.Set]-what.Target, false
+			for _, r := range requests {
+				owed += r.Asked
+			}
 			targets[e.Set] = what.Target
+			if what.Growth != nil {
+				// What a cluster is owed takes its whole state to know, and has tests of its own.
+				owed, targets[e.Set] = what.Asked-what.Outcome.Requested, what.Target-what.Asked+what.Placed
+				o.backedOff[e.Set] += min(what.Growth.Backoff, o.model.Duration-e.At)
+			}
+			for _, r := range requests {
+				again := min(r.Asked, max(0, owed))
+				requested, failed, filledLate = requested+r.Asked-again, failed+r.Asked-max(again, r.Placed), filledLate+min(again, r.Placed)
+				owed, refused = owed-again, refused || r.Placed < r.Asked
+			}
 			operate(&e, what.By)
-			o.sums[metric.ScaleOutsRefused] += float64(oneIf(what.Placed < what.Asked && (what.By == story.Script || what.By == story.Autoscale)))
+			o.sums[metric.ScaleOutsRefused] += float64(oneIf(refused && isCounted(what.By)))
+		case NodeRemoved:
+			targets[e.Set] = max(0, targets[e.Set]-1)
+		case Evicted:
+			targets[e.Set] = max(0, targets[e.Set]-what.VMs*oneIf(what.Deleted))
+			o.sums[metric.Evictions] += float64(what.VMs)
+		case Upgraded:
+			o.sums[metric.UpgradesFailed] += float64(oneIf(what.Step == engine.UpgradeNoSurge || what.Step == engine.UpgradeUnhealthy))
 		case ScaledIn:
 			targets[e.Set] = what.Target
 			operate(&e, what.By)
@@ -199,12 +274,12 @@ func (o *oracle) metrics(log []Entry) map[metric.ID]float64 {
 		metric.AllocationSuccess: float64(requested-failed) / float64(requested),
 		metric.EventualSuccess:   float64(requested-failed+filledLate) / float64(requested),
 		metric.DemandServed:      1, metric.DemandServedMin: 1, metric.TimeResilient: 1, metric.ObservedError: math.NaN(),
-		metric.LargestZoneShare: o.sums[metric.LargestZoneShare] / o.populated,
+		metric.LargestZoneShare: o.sums[metric.LargestZoneShare] / o.populated, metric.ReservedIdleHours: float64(o.usage.idle) / 3600,
 	}
 	for divisor, ids := range map[float64][]metric.ID{
 		3600: {metric.HoursBelowTarget, metric.HoursStuckAtMax, metric.LongestImbalance, metric.InstanceHours, metric.Cost},
 		1: {metric.SkewMax, metric.LargestZoneShareMax, metric.VCPUsPeak, metric.ScaleOperations, metric.ScaleReversals, metric.ScaleOutsRefused,
-			metric.Rebalances, metric.RebalancesCancelled, metric.RebalancesRolledBack, metric.Repairs},
+			metric.Rebalances, metric.RebalancesCancelled, metric.RebalancesRolledBack, metric.Repairs, metric.Evictions, metric.UpgradesFailed},
 		float64(o.model.Duration): {metric.TimeBalanced, metric.SkewMean, metric.ZonesUsed},
 	} {
 		for _, id := range ids {
@@ -229,7 +304,8 @@ func TestEveryMetricAgreesWithThePlainMeter(t *testing.T) {
 	aboveZero, scenariosRun := map[metric.ID]bool{}, 0
 	forRandomScenarios(t, 200, "16h", true, func(t *testing.T, m *Model) {
 		o := &oracle{Runner: begun(m), sums: map[metric.ID]float64{}, deallocated: map[[2]int]bool{},
-			services: make([]serviceSums, len(m.Services)), gaps: make([]float64, len(m.Sets))}
+			services: make([]serviceSums, len(m.Services)), gaps: make([]float64, len(m.Sets)),
+			usage: usageSums{vms: map[scenarios.Product]int{}}, backedOff: make([]engine.Seconds, len(m.Sets))}
 		for more := true; more; {
 			state, since := o.look(), o.clock.Now()
 			more = o.step()
@@ -242,6 +318,10 @@ func TestEveryMetricAgreesWithThePlainMeter(t *testing.T) {
 			}
 		}
 		want := o.metrics(o.shared.Log.Entries())
+		o.usage.check(t, m, &o.result.Usage)
+		if !slices.Equal(o.backedOff, o.result.BackedOff) {
+			t.Errorf("pools are backed off for %v, want %v", o.result.BackedOff, o.backedOff)
+		}
 		for id := range metric.Count {
 			// The log does not say whether a VM that could not start was stopped, which is no request.
 			unknowable := o.stoppedInOutage && (id.PerRequest() || id == metric.Requested || id == metric.Failed)

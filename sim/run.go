@@ -136,7 +136,7 @@ func (r *Runner) measureUntil(t engine.Seconds) {
 	r.clock.MoveTo(t)
 }
 
-// fire does what a timer stands for: steps 1 to 3 of T2.
+// fire does what a timer stands for: steps 1 to 3 of T2, and evictions.
 func (r *Runner) fire(t clock.Timer) {
 	switch subject := t.Subject(); t.Phase() {
 	case clock.FailureEnds:
@@ -153,8 +153,14 @@ func (r *Runner) fire(t clock.Timer) {
 		}
 	case clock.MoveEnds:
 		r.sets[subject].JudgeMove()
+	case clock.BatchEnds:
+		r.sets[subject].Upgrade.Continue()
 	case clock.ScriptedEvent:
 		r.script.PlayEvent(subject)
+	case clock.CertainEvictions:
+		r.script.Evictor.EvictCertain(subject)
+	case clock.ChanceEviction:
+		r.script.Evictor.Strike(subject)
 	}
 }
 
@@ -164,7 +170,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	key := random.RunKey(seed, run)
 	r.clock.Reset(m.frame)
 	r.draws.Reset(key)
-	r.board.Reset(len(m.sets))
+	r.board.Reset(len(m.sets), len(m.clusters) > 0)
 	r.region.Reset(&m.region, &r.clock, &r.board, &r.draws)
 	r.meter.Reset(&r.clock, &r.board, &r.region, len(m.sets), r.SkewPeriods)
 	r.demands = reuse.Emptied(r.demands)
@@ -182,7 +188,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 		r.sets[i].Reset(shared, &m.sets[i], i, len(m.Zones), key)
 		r.meter.Watch(i, &r.sets[i], m.sets[i].Service, r.draws.Cursor(m.observed[i]))
 	}
-	r.agenda.Reset(shared, r.sets, &r.sampler)
+	r.agenda.Reset(shared, r.sets, &r.sampler, m.clusters, r.demands, key)
 }
 
 func (r *Runner) finish() *Result {

@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/region"
 	"github.com/zonesim/zonesim/sim/internal/signal"
 	"github.com/zonesim/zonesim/sim/internal/story"
@@ -31,6 +33,8 @@ type (
 	ZoneTimeline     = story.ZoneTimeline
 	ServiceTimeline  = story.ServiceTimeline
 	ObservedTimeline = story.ObservedTimeline
+	ProductTimeline  = story.ProductTimeline
+	PoolTimeline     = story.PoolTimeline
 	Series           = story.Series
 	Shortfall        = story.Shortfall
 	Trouble          = story.Trouble
@@ -47,6 +51,11 @@ type (
 	FailureEnded     = story.FailureEnded
 	VMFailed         = story.VMFailed
 	Scripted         = story.Scripted
+	Growth           = story.Growth
+	NodeRemoved      = story.NodeRemoved
+	ClusterHalted    = story.ClusterHalted
+	Evicted          = story.Evicted
+	Upgraded         = story.Upgraded
 	LogFull          = story.LogFull
 )
 
@@ -81,6 +90,14 @@ func Tell(ctx context.Context, m *Model, seed int64, run int, keep Telling) (*St
 			told.Timeline.Observed = append(told.Timeline.Observed, ObservedTimeline{Name: set.Name})
 		}
 	}
+	for _, set := range m.pools {
+		told.Timeline.Pools = append(told.Timeline.Pools, PoolTimeline{Name: m.Sets[set].Name})
+	}
+	if m.HasMixOrSpot() {
+		for _, p := range m.region.Products {
+			told.Timeline.Products = append(told.Timeline.Products, ProductTimeline{Size: p.Size, Spot: p.Kind == engine.Spot})
+		}
+	}
 	r := &Runner{timeline: &told.Timeline, peaks: make([]int, len(m.Sets))}
 	if keep.Log {
 		r.shared.Log = story.NewLog(&r.clock)
@@ -101,7 +118,22 @@ func Tell(ctx context.Context, m *Model, seed int64, run int, keep Telling) (*St
 func (r *Runner) recordTimeline() {
 	now, window := r.clock.Now(), r.timeline.Window
 	for zone := range r.timeline.Zones {
-		window.Add(&r.timeline.Zones[zone].Instances, now, float64(r.region.Billed(zone)))
+		line, free := &r.timeline.Zones[zone], r.region.FreeSlots(zone)
+		window.Add(&line.Instances, now, float64(r.region.Billed(zone)-free))
+		if r.model.region.Reserved != nil {
+			window.Add(&line.FreeSlots, now, float64(free))
+		}
+	}
+	for i := range r.timeline.Products {
+		window.Add(&r.timeline.Products[i].VMs, now, float64(r.region.Holders(i)))
+	}
+	if r.model.script.HasSpot() {
+		window.Add(&r.timeline.Evictions, now, r.meter.Counted(metric.Evictions))
+	}
+	for i, set := range r.model.pools {
+		line := &r.timeline.Pools[i]
+		window.Add(&line.Nodes, now, float64(r.sets[set].Count()))
+		window.AddSpan(&line.BackedOff, now, r.sets[set].Backoff.End())
 	}
 	for i := range r.timeline.Services {
 		supply, _ := r.region.Supply(i)

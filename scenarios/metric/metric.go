@@ -37,6 +37,9 @@ const (
 	HoursStuckAtMax
 	ObservedError
 	Shortfalls
+	ReservedIdleHours
+	Evictions
+	UpgradesFailed
 	Count
 )
 
@@ -107,7 +110,7 @@ var Table = [Count]Metric{
 	LargestZoneShare:     {"largest_zone_share", "Largest zone's share", Share, Lower, Summed, NeedsVMs, "Active VMs that stand in the fullest zone, over time: what one outage would take."},
 	LargestZoneShareMax:  {"largest_zone_share_max", "Largest zone's peak share", Share, Lower, Extreme, NeedsVMs, "That share at its worst."},
 	ZonesUsed:            {"zones_used", "Zones used", Number, Higher, Counted, Always, "Zones with an active VM, over time."},
-	InstanceHours:        {"instance_hours", "VM hours", Number, Lower, Billable, Always, "Hours of VMs that are not deallocated."},
+	InstanceHours:        {"instance_hours", "VM hours", Number, Lower, Billable, Always, "Hours of VMs that are not deallocated, and of idle reserved slots."},
 	Cost:                 {"cost", "Cost", Number, Lower, Billable, NeedsPrice, "Those hours times each VM's price per hour."},
 	VCPUsPeak:            {"vcpus_peak", "Peak vCPUs", Number, Lower, Billable, NeedsVCPUs, "The most quota in use at once."},
 	ScaleOperations:      {"scale_operations", "Scale operations", Number, Neither, Counted, Always, "Scripted and autoscale operations, without the first fleet and retries."},
@@ -120,6 +123,9 @@ var Table = [Count]Metric{
 	HoursStuckAtMax:      {"hours_stuck_at_max", "Hours held at max by Failed VMs", Hours, Lower, Summed, Always, "Time when Failed VMs filled some set up to autoscale's `max`, so that it could not scale out."},
 	ObservedError:        {"observed_error", "Error against the real count", Number, Lower, Counted, NeedsObserved, "The gap between a set's count and its `observed` one, as a share of that, over time, for the set that is furthest off."},
 	Shortfalls:           {"shortfalls", "Shortfalls", Number, Lower, Counted, NeedsDemand, "Overloads, of which those less than an hour apart count as one."},
+	ReservedIdleHours:    {"reserved_idle_hours", "Idle reserved hours", Number, Lower, Billable, Always, "Hours of reserved slots with no VM in them."},
+	Evictions:            {"evictions", "Evictions", Number, Lower, Counted, Always, "Spot VMs that Azure took back."},
+	UpgradesFailed:       {"upgrades_failed", "Upgrades failed", Number, Lower, Counted, Always, "Upgrades that found no surge, or too many VMs unready."},
 }
 
 // OfDemand lists the metrics that each service has of its own. A run's value is that of its worst service.

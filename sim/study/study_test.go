@@ -116,7 +116,7 @@ func TestEqualVariantsDifferByExactlyZero(t *testing.T) {
 	for _, c := range comparisons {
 		same(t, Comparison{"strict", "best-effort", c.Metric, Interval{}, Same}, c)
 	}
-	same(t, 21, len(comparisons))
+	same(t, 24, len(comparisons))
 }
 
 func TestAddingAVariantChangesNoOthersNumbers(t *testing.T) {

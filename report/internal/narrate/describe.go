@@ -80,14 +80,62 @@ func setText(v *scenarios.Variant, set *scenarios.Set) string {
 		c.when(true, "asks for %s at time 0", phrase.Count(set.Request, "VM"))
 	}
 	first := set.Configs[0]
-	c.when(first.Size != "", "size %s", first.Size)
-	c.when(first.VCPUs > 0, "%s each", phrase.Count(first.VCPUs, "vCPU"))
-	c.when(first.Serves > 0, "each serving %s", phrase.Number(first.Serves))
-	if set.Service != scenarios.NoService && len(v.Services) > 1 {
-		c.when(first.Serves > 0, "for the service %s", v.Services[set.Service].Name)
+	if first.Mix == nil {
+		c.addSize(first.VMSize)
 	}
-	c.when(first.Priced, "at %g an hour", first.Price)
+	if set.Service != scenarios.NoService && len(v.Services) > 1 {
+		c.when(first.Sizes()[0].Serves > 0, "for the service %s", v.Services[set.Service].Name)
+	}
+	if first.Reserved != nil {
+		c.when(true, "with %s reserved", countsText(first.Reserved))
+	}
 	return c.String()
+}
+
+func (c *clauses) addSize(s scenarios.VMSize) {
+	c.when(s.Size != "", "size %s", s.Size)
+	c.when(s.VCPUs > 0, "%s each", phrase.Count(s.VCPUs, "vCPU"))
+	c.when(s.Serves > 0, "each serving %s", phrase.Number(s.Serves))
+	c.when(s.Priced, "at %g an hour", s.Price)
+}
+
+func mixText(config *scenarios.Config) string {
+	parts := []string{engine.MixStrategies[config.MixStrategy]}
+	for _, size := range config.Mix {
+		var c clauses
+		c.addSize(size)
+		parts = append(parts, c.String())
+	}
+	return strings.Join(parts, "; ")
+}
+
+func spotText(s *scenarios.Spot) string {
+	var c clauses
+	c.when(true, "%s evicted an hour", phrase.Percent(s.Evictions))
+	c.when(s.Placeholder, "a placeholder")
+	c.when(s.Deletes, "and then deleted")
+	c.when(!s.Deletes, "and then deallocated")
+	c.when(s.Discount > 0, "%s off the price", phrase.Percent(s.Discount))
+	c.when(s.HasRegular(), "the first %d and %s of the rest regular", s.RegularBase, phrase.Percent(s.RegularShare))
+	return c.String()
+}
+
+func upgradeText(u *engine.UpgradePolicy) string {
+	switch {
+	case u.Surge.VMs > 0:
+		return "with a surge of " + phrase.Count(u.Surge.VMs, "VM")
+	case u.Surge.Share > 0:
+		return "with a surge of " + phrase.Percent(u.Surge.Share)
+	}
+	return "in batches of " + phrase.Percent(u.BatchShare)
+}
+
+// strikesText names what a stockout is confined to, if anything.
+func strikesText(f *scenarios.Failure) string {
+	if f.OnlySpot {
+		return strings.TrimSpace("Spot " + f.Size)
+	}
+	return f.Size
 }
 
 func policyText(v *scenarios.Variant, config *scenarios.Config) string {
@@ -138,7 +186,7 @@ func eventText(v *scenarios.Variant, e *scenarios.Event) string {
 	case scenarios.Update, scenarios.DeleteSet:
 		c.when(true, "%s", e.Verb)
 	case scenarios.Upgrade:
-		c.when(true, "upgrade for %s", scenarios.FormatTime(engine.Seconds(e.N)))
+		c.when(true, "upgrade over %s %s", scenarios.FormatTime(engine.Seconds(e.N)), upgradeText(&v.Sets[e.Set].Configs[0].Upgrade))
 	default:
 		c.when(true, "%s %d%s", e.Verb, e.N, narrator{v}.inZone(e.Zone))
 	}
@@ -157,6 +205,7 @@ func failureText(v *scenarios.Variant, f *scenarios.Failure) string {
 	c.when(f.Pick == scenarios.AnyZone, "in any one zone")
 	c.when(f.Pick == scenarios.FullestZone, "in the fullest zone")
 	c.when(f.Pick == scenarios.EveryZone && f.Kind != scenarios.BadImage, "in zone %s", strings.Join(v.ZoneNames(f.Zones), "/"))
+	c.when(strikesText(f) != "", "only of %s", strikesText(f))
 	c.when(f.Share < 1, "for %s of VMs", phrase.Percent(f.Share))
 	c.when(f.MTBF > 0, "every %s on average", scenarios.FormatTime(f.MTBF))
 	c.when(f.MTBF == 0, "%s", triggerText(v, f.Trigger))

@@ -81,6 +81,9 @@ func factsOf(v *scenarios.Variant) (facts []fact) {
 		for _, p := range z.Pools {
 			pools = append(pools, strings.TrimSpace(p.Size+" capacity "+signalText(p.Capacity)))
 		}
+		if z.SpotCapacity != nil {
+			pools = append(pools, "Spot capacity "+signalText(z.SpotCapacity))
+		}
 		add("zone "+z.Name, "%s", strings.Join(pools, "; "))
 	}
 	for _, s := range v.Services {
@@ -89,6 +92,15 @@ func factsOf(v *scenarios.Variant) (facts []fact) {
 	for _, set := range v.Sets {
 		c := set.Configs[0]
 		add("scale set "+set.Name, "%s; boots in %s", setText(v, &set), timeText(c.Boot))
+		if c.Mix != nil {
+			add("mix of "+set.Name, "%s", mixText(c))
+		}
+		if c.Spot.Enabled {
+			add("Spot of "+set.Name, "%s", spotText(&c.Spot))
+		}
+		if c.Nodes.Enabled {
+			add("nodes of "+set.Name, "%d to %d, with priority %d", c.Nodes.Min, c.Nodes.Max, c.Nodes.Priority)
+		}
 		if set.Observed != nil {
 			add("real count of "+set.Name, "%s", signalText(set.Observed))
 		}
@@ -96,6 +108,9 @@ func factsOf(v *scenarios.Variant) (facts []fact) {
 		for i := range c.Autoscale {
 			add("autoscale of "+set.Name, "%s", profileText(&c.Autoscale[i]))
 		}
+	}
+	if v.HasPools() {
+		add("cluster autoscaler", "%s", clusterText(&v.Cluster))
 	}
 	for i := range v.Events {
 		add("event "+cmp.Or(v.Events[i].Name, fmt.Sprint(i+1)), "%s", eventText(v, &v.Events[i]))

@@ -20,7 +20,7 @@ func (n narrator) line(e sim.Entry) LogLine {
 	case sim.ExistingFleet:
 		l.Kind, l.Text = "fleet", "the set starts with its existing VMs"
 	case sim.ScaledOut:
-		l.Kind, l.Text, l.Asked, l.Placed = "scale-out", n.scaledOut(&what), what.Asked, what.Added
+		l.Kind, l.Text, l.Asked, l.Placed = "scale-out", n.scaledOut(e.Set, &what), what.Asked, what.Added
 		for reason, count := range what.Missing {
 			if count > 0 && l.Missing == nil {
 				l.Missing = map[string]int{}
@@ -29,7 +29,18 @@ func (n narrator) line(e sim.Entry) LogLine {
 				l.Missing[engine.Reason(reason).String()] = count
 			}
 		}
-		l.gist = fmt.Sprint(what.By, what.Target, what.Added, what.Missing, what.Outcome.Requested)
+		l.gist = fmt.Sprint(what.By, what.Target, what.Added, what.Missing, what.Outcome.Requested, what.Kind)
+		if what.Growth != nil {
+			l.gist += fmt.Sprint(what.Growth.Backoff, what.Growth.Next)
+		}
+	case sim.NodeRemoved:
+		l.Kind, l.Text, l.gist = "node-removal", n.nodeRemoved(&what), fmt.Sprint(what.WasUnready, what.Zone)
+	case sim.ClusterHalted:
+		l.Kind, l.Text = "halt", n.clusterHalted(&what)
+	case sim.Evicted:
+		l.Kind, l.Text = "eviction", n.evicted(&what)
+	case sim.Upgraded:
+		l.Kind, l.Text = "upgrade", n.upgraded(&what)
 	case sim.ScaledIn:
 		l.Kind, l.Text = "scale-in", scaledIn(&what)
 	case sim.Decided:
@@ -90,18 +101,48 @@ func (n narrator) zonesThat(zones engine.ZoneSet, one, several string) string {
 	return "zones " + phrase.List(n.ZoneNames(zones)) + " " + several
 }
 
-func (n narrator) scaledOut(s *sim.ScaledOut) string {
+func (n narrator) scaledOut(set int, s *sim.ScaledOut) string {
+	if s.Growth != nil {
+		return n.grew(set, s)
+	}
 	text := fmt.Sprintf("%s: asked for %d", s.By, s.Asked)
-	if s.Asked != s.Target {
+	switch {
+	case s.Config.Spot.Enabled:
+		text += fmt.Sprintf(" %s to reach %d", kindNames[s.Kind], s.Target)
+	case s.Asked != s.Target:
 		text += fmt.Sprintf(" more to reach %d", s.Target)
 	}
 	if again := s.Asked - s.Outcome.Requested; again > 0 {
 		text += fmt.Sprintf(" (%d of them again)", again)
 	}
-	text += ", placed " + countsText(s.Added)
+	return text + ", placed " + placed(s) + n.failed(s)
+}
+
+var kindNames = [engine.NumKinds]string{engine.Regular: "regular", engine.Spot: "Spot"}
+
+// placed says where the VMs of a request went, and what they are.
+func placed(s *sim.ScaledOut) string {
+	text := countsText(s.Added)
 	if s.Config.Policy.Mode == engine.Regional {
 		text += " as regional VMs"
 	}
+	var details clauses
+	for i, vms := range s.Sizes {
+		details.when(vms > 0, "%d of %s", vms, s.Config.Mix[i].Size)
+	}
+	inSlots := 0
+	for zone, free := range s.Free {
+		inSlots += min(free, s.Added[zone])
+	}
+	details.when(inSlots > 0, "%d in reserved slots", inSlots)
+	if details != nil {
+		text += " (" + details.String() + ")"
+	}
+	return text
+}
+
+// failed gives the reasons for those that found no place.
+func (n narrator) failed(s *sim.ScaledOut) (text string) {
 	for _, reason := range []engine.Reason{engine.StrictBalance, engine.ZonePercent, engine.ZoneCount, engine.OverQuota, engine.ZoneOutage, engine.NoCapacity} {
 		if s.Missing[reason] > 0 {
 			text += fmt.Sprintf("; %d failed: %s", s.Missing[reason], n.because(reason, s))
@@ -131,8 +172,7 @@ func (n narrator) because(reason engine.Reason, s *sim.ScaledOut) string {
 	}
 	switch down := s.Outage & p.Eligible(); {
 	case reason == engine.OverQuota:
-		return fmt.Sprintf("they need %d vCPUs, and the quota of %d has room for %s; Azure refuses the whole request",
-			s.Asked*s.Config.VCPUs, n.Quota, phrase.Count(s.Quota, "more VM"))
+		return fmt.Sprintf("they need %d vCPUs, and the quota of %d has %d left; Azure refuses the whole request", s.VCPUs, n.Quota, s.Quota)
 	case reason == engine.ZonePercent && (spare&s.Zones).Len() == 1:
 		return fmt.Sprintf("%s but is at its cap of %d (%g%% of %d)", hasRoom(spare&s.Zones), s.Cap, p.CapPercent(), s.Target)
 	case reason == engine.ZonePercent:
@@ -146,11 +186,26 @@ func (n narrator) because(reason engine.Reason, s *sim.ScaledOut) string {
 	case reason == engine.ZoneOutage && p.Eligible()&^down&^spare == 0:
 		return n.zonesThat(down, "is", "are") + " down"
 	case reason == engine.ZoneOutage:
-		return n.zonesThat(down, "is", "are") + " down and " + n.zonesThat(p.Eligible()&^down&^spare, "is", "are") + " full"
+		return n.zonesThat(down, "is", "are") + " down and " + n.lacking(p.Eligible()&^down&^spare, s)
 	case spare == p.Eligible():
 		return "no zone has room for them"
 	}
-	return n.zonesThat(p.Eligible()&^spare, "is", "are") + " full"
+	return n.lacking(p.Eligible()&^spare, s)
+}
+
+// lacking says why some zones that are up had no more room for a request.
+func (n narrator) lacking(zones engine.ZoneSet, s *sim.ScaledOut) string {
+	var reasons []string
+	if soldOut := zones & s.SoldOut; soldOut != 0 {
+		reasons = append(reasons, n.zonesThat(soldOut, "is", "are")+" sold out")
+	}
+	if full := zones &^ s.SoldOut; full != 0 {
+		reasons = append(reasons, n.zonesThat(full, "is", "are")+" full")
+	}
+	if s.Kind == engine.Spot {
+		return phrase.List(reasons) + " for Spot"
+	}
+	return phrase.List(reasons)
 }
 
 // uneven names the zone that held a strict scale-out back.
@@ -213,6 +268,50 @@ func decided(d *sim.Decided) string {
 	return text
 }
 
+func (n narrator) evicted(e *sim.Evicted) string {
+	text := "Azure evicts " + phrase.Count(e.VMs, "Spot VM") + n.inZone(e.Zone)
+	switch e.Cause {
+	case engine.EvictedInStockout:
+		text += ", which is sold out"
+	case engine.EvictedForRoom:
+		text += ", whose Spot capacity is too low"
+	default:
+	}
+	if e.Deleted {
+		return text + "; deleted, which lowers the target"
+	}
+	return text + "; deallocated, so still counted and not replaced"
+}
+
+func (n narrator) upgraded(u *sim.Upgraded) string {
+	batches := fmt.Sprintf("%s, %d at a time for %s each", phrase.Count(u.Left, "VM"), u.Plan.Batch, spanText(u.Plan.BatchTime))
+	var surge string
+	if u.Surge != nil {
+		surge = "the upgrade asked for a surge of " + fmt.Sprint(u.Surge.Asked)
+		if u.Step != engine.UpgradeSurges {
+			surge += n.failed(u.Surge)
+		}
+	}
+	switch u.Step {
+	case engine.UpgradeNeedless:
+		return "no upgrade starts: one is running, or no VM is active"
+	case engine.UpgradeSurges:
+		return surge + ", placed " + placed(u.Surge) + "; once that has booted, it takes " + batches
+	case engine.UpgradeTriesOne:
+		return surge + "; it tries for one instead"
+	case engine.UpgradeNoSurge:
+		return surge + "; the upgrade fails"
+	case engine.UpgradeInPlace:
+		return strings.TrimPrefix(surge+"; without a surge, the upgrade takes ", "; ") + batches
+	case engine.UpgradeReboots:
+		return "the upgrade reboots " + phrase.Count(u.Rebooted, "VM")
+	case engine.UpgradeUnhealthy:
+		return fmt.Sprintf("the upgrade fails with %s to go: %d of %d are unready, which is over 20%%", phrase.Count(u.Left, "VM"), u.Unready, u.Count)
+	default:
+		return "the upgrade is complete"
+	}
+}
+
 func (n narrator) moved(m *sim.Moved) string {
 	route := fmt.Sprintf("from zone %s to zone %s", n.Zones[m.From].Name, n.Zones[m.To].Name)
 	switch m.Result {
@@ -244,6 +343,9 @@ func (n narrator) failureStarted(f *sim.FailureStarted) string {
 	} else {
 		text += spanText(f.Lasts)
 	}
+	if only := strikesText(f.Failure); only != "" {
+		text += "; it strikes only " + only
+	}
 	if f.Failure.Kind == scenarios.ZoneOutage {
 		text += "; it knocks out " + phrase.Count(f.KnockedOut, "VM")
 	}
@@ -257,7 +359,7 @@ func (n narrator) scripted(s *sim.Scripted) string {
 	case scenarios.Update:
 		return text + "updates the set to " + policyText(n.Variant, s.Config)
 	case scenarios.Upgrade:
-		return text + "an upgrade runs for " + spanText(engine.Seconds(e.N))
+		return text + "asks for an upgrade, planned to take " + spanText(engine.Seconds(e.N))
 	case scenarios.DeleteSet:
 		return text + "deletes the set and its " + phrase.Count(s.Affected, "VM")
 	default:

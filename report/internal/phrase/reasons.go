@@ -18,7 +18,7 @@ type Reason struct {
 
 // Failures lists the reasons why instances fail, by [engine.Reason].
 var Failures = named[engine.Reason]([]Reason{
-	engine.NoCapacity:    {Label: "no room in any eligible zone", Remedy: "more zones or another size would add room, and retry asks again"},
+	engine.NoCapacity:    {Label: "no room in any eligible zone", Remedy: "more zones, a mix of sizes or reserved slots would add room, and retry asks again"},
 	engine.ZoneOutage:    {Label: "a zone was down", Remedy: "headroom from before the outage (autoscale.min or instances) covers it, and retry asks again"},
 	engine.OverQuota:     {Label: "over the vCPU quota", Remedy: "raise quota_vcpus"},
 	engine.StrictBalance: {Label: "room, but not evenly", Remedy: `balance = "best-effort" would use that room`},

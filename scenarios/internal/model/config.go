@@ -1,6 +1,11 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/zonesim/zonesim/engine"
+)
 
 // Sizes returns those that a new VM may have, as they are listed.
 func (c *Config) Sizes() []VMSize {
@@ -26,3 +31,40 @@ func (c *Config) CanRebalance() bool { return c.Policy.CanBalance() && !c.Spot.E
 
 // ScalesItself reports whether autoscale or the cluster autoscaler looks after the set.
 func (c *Config) ScalesItself() bool { return c.Autoscale != nil || c.Nodes.Enabled }
+
+// Kinds returns those of the VMs that the set may have. The last is the one that it is known by.
+func (c *Config) Kinds() []engine.Kind {
+	switch {
+	case !c.Spot.Enabled:
+		return []engine.Kind{engine.Regular}
+	case c.Spot.HasRegular():
+		return []engine.Kind{engine.Regular, engine.Spot}
+	}
+	return []engine.Kind{engine.Spot}
+}
+
+// A Product is what Azure sells: VMs of one size and kind.
+type Product struct {
+	Size string // may be empty
+	Kind engine.Kind
+}
+
+// Compare orders products by size and then by kind.
+func (p Product) Compare(other Product) int {
+	return cmp.Or(cmp.Compare(p.Size, other.Size), cmp.Compare(p.Kind, other.Kind))
+}
+
+// ProductsOf returns all that the sets of v may have, in order.
+func ProductsOf(v *Variant) (all []Product) {
+	for _, set := range v.Sets {
+		for _, c := range set.Configs {
+			for _, size := range c.Sizes() {
+				for _, kind := range c.Kinds() {
+					all = append(all, Product{size.Size, kind})
+				}
+			}
+		}
+	}
+	slices.SortFunc(all, Product.Compare)
+	return slices.Compact(all)
+}

@@ -75,6 +75,11 @@ func (v *Variant) HasPlaceholderEvictions() bool {
 // HasSpot reports whether some set has Spot VMs.
 func (v *Variant) HasSpot() bool { return v.AnyConfig(func(c *Config) bool { return c.Spot.Enabled }) }
 
+// HasMixOrSpot reports whether the size or the kind of a VM is worth telling.
+func (v *Variant) HasMixOrSpot() bool {
+	return v.AnyConfig(func(c *Config) bool { return c.Mix != nil || c.Spot.Enabled })
+}
+
 // HasPools reports whether the cluster autoscaler looks after some set.
 func (v *Variant) HasPools() bool {
 	return v.AnyConfig(func(c *Config) bool { return c.Nodes.Enabled })

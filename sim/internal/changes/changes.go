@@ -16,6 +16,8 @@ const (
 	Layout Kind = 1 << iota
 	// Serving is a change to which VMs are ready, or booted but unhealthy.
 	Serving
+	// Supply is a change to which VMs are ready or soon will be, or are unready (N).
+	Supply
 	// Size is a change to the count, the Failed slots or the target.
 	Size
 	// Health is a VM that may now be due for repair, or a repair that has ended.
@@ -47,6 +49,7 @@ const (
 	Meter Reader = iota
 	Windows
 	Controllers
+	Clusters
 	numReaders
 )
 
@@ -56,6 +59,8 @@ type Board struct {
 	// to take of one set, and of all sets.
 	bySet []uint64
 	all   uint64
+	// heard is what the readers of this run care about.
+	heard uint64
 	// sets lists, for each reader, at least those of which it has something to take.
 	sets [numReaders]roster.Roster
 }
@@ -63,13 +68,17 @@ type Board struct {
 const (
 	kindBits = 16
 	// Multiplying a Kind by toAll copies it for each reader, and heard keeps what each cares about.
-	toAll = 1<<(kindBits*Meter) | 1<<(kindBits*Windows) | 1<<(kindBits*Controllers)
-	heard = uint64(Layout|Serving)<<(kindBits*Meter) | uint64(Serving)<<(kindBits*Windows) | uint64(^Serving)<<(kindBits*Controllers)
+	toAll = 1<<(kindBits*Meter) | 1<<(kindBits*Windows) | 1<<(kindBits*Controllers) | 1<<(kindBits*Clusters)
+	heard = uint64(Layout|Serving)<<(kindBits*Meter) | uint64(Serving)<<(kindBits*Windows) |
+		uint64(^(Serving|Supply))<<(kindBits*Controllers) | uint64(Serving|Supply|Size|Operation|MoveEnded|Scripted)<<(kindBits*Clusters)
 )
 
 // Reset starts a run of so many sets, in which everything is new.
-func (b *Board) Reset(sets int) {
-	*b = Board{bySet: reuse.Zeroed(b.bySet, sets)}
+func (b *Board) Reset(sets int, hasClusters bool) {
+	*b = Board{bySet: reuse.Zeroed(b.bySet, sets), heard: heard}
+	if !hasClusters {
+		take(&b.heard, Clusters)
+	}
 	for set := range sets {
 		b.Announce(set, Layout|Serving|Scripted)
 	}
@@ -77,7 +86,7 @@ func (b *Board) Reset(sets int) {
 
 // Announce says that a set has changed.
 func (b *Board) Announce(set int, k Kind) {
-	news := uint64(k) * toAll & heard
+	news := uint64(k) * toAll & b.heard
 	b.all |= news
 	if news&^b.bySet[set] != 0 {
 		b.post(set, news)
@@ -94,6 +103,9 @@ func (b *Board) post(set int, news uint64) {
 	}
 	if Kind(news>>(kindBits*Controllers)) != 0 {
 		b.sets[Controllers].Add(set)
+	}
+	if Kind(news>>(kindBits*Clusters)) != 0 {
+		b.sets[Clusters].Add(set)
 	}
 }
 

@@ -33,11 +33,13 @@ type Clock struct {
 	// now never falls, and no timer is earlier. It reaches Duration when the run ends.
 	now    engine.Seconds
 	timers queue
+	// tickedAt is the time of the latest tick on which controllers looked.
+	tickedAt engine.Seconds
 }
 
 // Reset starts a run.
 func (c *Clock) Reset(f Frame) {
-	c.Frame, c.now = f, 0
+	c.Frame, c.now, c.tickedAt = f, 0, -1
 	c.timers.reset()
 }
 
@@ -46,6 +48,12 @@ func (c *Clock) Now() engine.Seconds { return c.now }
 
 // MoveTo sets the time, which must not be past Next.
 func (c *Clock) MoveTo(t engine.Seconds) { c.now = t }
+
+// BeginTick says that this second's timers are over, and its tick has come.
+func (c *Clock) BeginTick() { c.tickedAt = c.now }
+
+// ComingTick returns the first tick that a timer can still precede.
+func (c *Clock) ComingTick() int { return c.TicksBefore(max(c.now, c.tickedAt+1)) }
 
 // Schedule sets a timer, unless it would be due after the run.
 func (c *Clock) Schedule(at engine.Seconds, p Phase, subject int) {

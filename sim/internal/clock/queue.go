@@ -19,8 +19,11 @@ const (
 	FirstFleet
 	BootsEnd
 	MoveEnds
+	BatchEnds
 	ScriptedEvent
-	lastPhase = ScriptedEvent
+	CertainEvictions
+	ChanceEviction
+	lastPhase = ChanceEviction
 )
 
 // This does not compile if a Timer has no room for the last phase.

@@ -6,18 +6,21 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/random"
 	"github.com/zonesim/zonesim/sim/internal/reuse"
 	"github.com/zonesim/zonesim/sim/internal/roster"
 	"github.com/zonesim/zonesim/sim/internal/scaleset"
+	"github.com/zonesim/zonesim/sim/internal/signal"
 	"github.com/zonesim/zonesim/sim/internal/story"
 	"github.com/zonesim/zonesim/sim/internal/window"
 )
 
 // An Agenda lets controllers look on the ticks on which they have work, and on no others.
 type Agenda struct {
-	run  *scaleset.Shared
-	sets []watchedSet
-	// due holds, for each set, a tick no later than the next on which one of its controllers is to look.
+	run      *scaleset.Shared
+	sets     []watchedSet
+	clusters []cluster
+	// due holds, for each set and then for each cluster, a tick no later than the next on which it is to look.
 	due roster.Ranking
 	// These list at least the sets with a controller that waits for changes.Room, and for changes.Region.
 	awaitRoom, awaitRegion roster.Roster
@@ -29,6 +32,8 @@ type watchedSet struct {
 	sleepers []sleeper // those of them that the set uses
 	// awaited covers what the sleepers wait for.
 	awaited changes.Kind
+	// cluster is the one that counts on the set's VMs, or nil.
+	cluster *cluster
 }
 
 type sleeper struct {
@@ -37,15 +42,15 @@ type sleeper struct {
 }
 
 // Reset starts a run, in which every controller looks on the first tick.
-func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *window.Samplers) {
-	*a = Agenda{run: run, sets: reuse.Resized(a.sets, len(sets)), due: a.due}
-	a.due.Reset(len(sets))
+func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *window.Samplers, clusters []ClusterPlan, demands []signal.Cursor, key random.Key) {
+	*a = Agenda{run: run, sets: reuse.Resized(a.sets, len(sets)), clusters: reuse.Resized(a.clusters, len(clusters)), due: a.due}
+	a.due.Reset(len(sets) + len(clusters))
 	for i := range sets {
 		w := &a.sets[i]
 		if w.all == nil {
 			w.all = newControllers()
 		}
-		w.Set, w.sleepers, w.awaited = &sets[i], reuse.Emptied(w.sleepers), 0
+		w.Set, w.sleepers, w.awaited, w.cluster = &sets[i], reuse.Emptied(w.sleepers), 0, nil
 		for _, c := range w.all {
 			if slices.ContainsFunc(w.Plan().Configs, c.isUsedBy) {
 				c.reset(w.Set, sampler.Reader(i))
@@ -53,6 +58,15 @@ func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *windo
 			}
 		}
 		a.due.Put(i, 0)
+	}
+	for i := range clusters {
+		c, plan := &a.clusters[i], &clusters[i]
+		c.reset(plan, run, sets, demands[plan.service], key)
+		c.turn = len(sets) + i
+		a.due.Put(c.turn, 0)
+		for _, set := range plan.sets {
+			a.sets[set].cluster = c
+		}
 	}
 }
 
@@ -63,16 +77,30 @@ func (a *Agenda) NextBusyTick(next int) int {
 	return tick
 }
 
-// Look lets the controllers that are due on a tick do so, set by set.
+// Look lets the controllers that are due on a tick do so, set by set, and then the clusters.
 func (a *Agenda) Look(tick int) {
+	a.run.Clock.BeginTick()
 	a.takeChanges(tick, story.NoSet)
 	for due, set := a.due.First(); due == tick; due, set = a.due.First() {
+		if set >= len(a.sets) {
+			a.lookAtCluster(&a.clusters[set-len(a.sets)], tick)
+			continue
+		}
 		a.run.Log.BeginTurn(set)
 		a.takeTurn(&a.sets[set], tick)
 		a.takeChanges(tick, set)
 		a.putToSleep(&a.sets[set], tick)
 	}
 	a.run.Log.BeginTurn(story.NoSet)
+}
+
+func (a *Agenda) lookAtCluster(c *cluster, tick int) {
+	a.run.Log.BeginTurn(story.NoSet)
+	next := c.look(tick)
+	c.awaited = 0 // it knows what it has done
+	a.takeChanges(tick, c.turn)
+	c.awaited = next.on | changes.Scripted
+	a.due.Put(c.turn, max(tick+1, a.run.Clock.TicksBefore(next.until)))
 }
 
 // Finish ends the run.
@@ -117,8 +145,7 @@ func (a *Agenda) putToSleep(w *watchedSet, tick int) {
 	for i := range w.sleepers {
 		s := &w.sleepers[i]
 		if s.on&changes.Room != 0 {
-			a.awaitRoom.Add(w.Index)
-			s.until = min(s.until, a.run.Region.WatchRoom(w.Pools()))
+			a.watchRoom(w, &s.sleep)
 		}
 		next, w.awaited = min(next, s.until), w.awaited|s.on
 	}
@@ -128,11 +155,37 @@ func (a *Agenda) putToSleep(w *watchedSet, tick int) {
 	a.due.Put(w.Index, max(tick+1, a.run.Clock.TicksBefore(next)))
 }
 
+// watchRoom has a sleep end once it may have changed whether one more of a set's VMs fits.
+func (a *Agenda) watchRoom(w *watchedSet, s *sleep) {
+	if settings := w.Settings(); settings.RoomDecidesQuota {
+		s.until, s.on = min(s.until, a.run.Region.NextCapacity(settings.Pools)), s.on|changes.Region
+	} else {
+		a.awaitRoom.Add(w.Index)
+		s.until = min(s.until, a.run.Region.WatchRoom(settings.Pools))
+	}
+}
+
 // takeChanges wakes whoever waits for what has been announced: on this tick, or on
 // the next for the sets up to done, whose turn is over.
 func (a *Agenda) takeChanges(tick, done int) {
 	if a.run.Board.Any(changes.Controllers) {
 		a.spread(tick, done)
+	}
+	if a.run.Board.Any(changes.Clusters) {
+		a.wakeClusters(tick)
+	}
+}
+
+// wakeClusters is for what happened before their turn, since none changes the sets of another.
+func (a *Agenda) wakeClusters(tick int) {
+	board := a.run.Board
+	board.TakeAll(changes.Clusters)
+	for board.HasSet(changes.Clusters) {
+		set, k := board.NextSet(changes.Clusters)
+		if c := a.sets[set].cluster; c != nil && c.awaited&k != 0 {
+			c.awaited = 0
+			a.due.Put(c.turn, tick)
+		}
 	}
 }
 

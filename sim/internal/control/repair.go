@@ -64,7 +64,7 @@ func (r *repairer) examine(at fleet.Place) engine.RepairCandidate {
 	return engine.RepairCandidate{
 		Unhealthy: v.State() == fleet.Unhealthy, KnockedOut: v.State() == fleet.KnockedOut,
 		InOutage: s.Run.Region.Outage().Has(v.Zone()), Protected: v.Protected(),
-		Moving: s.InMove(at), SinceBoot: s.Run.Clock.Now() - v.BootEnd(),
+		Moving: s.InMove(at) || v.Role() == fleet.Surge, SinceBoot: s.Run.Clock.Now() - v.BootEnd(),
 	}
 }
 
@@ -89,7 +89,7 @@ func (r *repairer) start(at fleet.Place) bool {
 	r.unplaceable = r.unplaceable[:0]
 	s.Fleet.CountAsRepair(repaired)
 	s.Run.Meter.Count(metric.Repairs)
-	s.Operate(s.Run.Clock.Now())
+	s.Operate()
 	r.tell(class.Zone(), s.Fleet.VM(repaired).Zone())
 	return true
 }

@@ -15,7 +15,7 @@ type retrier struct {
 	// After an attempt in vain at vainAt, those that follow every so often are known to
 	// place nothing. They are not played, since only their times matter. Otherwise every is 0.
 	vainAt, every engine.Seconds
-	entry         *story.Entry
+	entries       []story.Entry
 }
 
 func (*retrier) isUsedBy(c *scenarios.Config) bool { return c.Retry > 0 }
@@ -27,9 +27,9 @@ func (r *retrier) look(int) sleep {
 	r.catchUp()
 	if r.due() <= clock.Now() {
 		if attempt := s.Scale(s.Target(), story.Retry); attempt.InVain {
-			r.vainAt, r.every, r.entry = clock.Now(), clock.TimeOf(clock.TicksBefore(s.Settings().Retry)), attempt.Entry
+			r.vainAt, r.every, r.entries = clock.Now(), clock.TimeOf(clock.TicksBefore(s.Settings().Retry)), attempt.Entries
 			// The others must see the skipped attempts, so their turn ends this sleep too.
-			return sleep{max(r.due(), s.Run.Region.NextCapacity(s.Pools())), changes.Region | changes.Layout | changes.Size | changes.Turn}
+			return sleep{max(r.due(), s.Run.Region.NextCapacity(s.Settings().Pools)), changes.Region | changes.Layout | changes.Size | changes.Turn}
 		}
 	}
 	return sleep{r.due(), changes.Size}
@@ -50,8 +50,8 @@ func (r *retrier) catchUp() {
 	run := r.set.Run
 	skipped := max(0, run.Clock.Now()-1-r.vainAt) / r.every
 	r.set.NoteAttempt(r.vainAt + skipped*r.every)
-	if r.entry != nil {
-		run.Log.Repeat(*r.entry, r.every, int(skipped))
+	for _, entry := range r.entries {
+		run.Log.Repeat(entry, r.every, int(skipped))
 	}
 	r.every = 0
 }

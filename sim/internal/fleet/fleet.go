@@ -56,8 +56,10 @@ type Fleet struct {
 	boot   bootTimes
 	// ailing holds every VM that may need repair, and may hold some that are well or
 	// gone. The first sortedAiling of them are in order.
-	ailing       []ailingVM
+	ailing       []Ref
 	sortedAiling int
+	// unreadySince holds, for each place with an unready VM, when it became so.
+	unreadySince []int32
 
 	// These are scratch space, with one element for each list.
 	cursors []Place
@@ -74,7 +76,7 @@ func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots r
 	t := &f.totals
 	*f = Fleet{
 		site: site, set: set, types: types, free: NoPlace, boot: bootTimes{stream: boots},
-		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing),
+		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing), unreadySince: reuse.Emptied(f.unreadySince),
 		cursors: reuse.Resized(f.cursors, zones+1), ranks: reuse.Resized(f.ranks, zones+1), batches: reuse.Zeroed(f.batches, zones+1),
 		totals: Totals{
 			Count: reuse.Zeroed(t.Count, zones+1), Members: reuse.Zeroed(t.Members, zones+1),
@@ -91,6 +93,9 @@ func (f *Fleet) VM(at Place) *VM { return &f.vms[at] }
 
 // TypeOf returns the type of a class of VM.
 func (f *Fleet) TypeOf(k Class) *region.VMType { return &f.types[k.Type()] }
+
+// Places returns how many there are, whether they hold a VM or not.
+func (f *Fleet) Places() int { return len(f.vms) }
 
 // IsReady reports whether a place, which need not exist, holds a ready VM.
 func (f *Fleet) IsReady(at Place) bool { return int(at) < len(f.vms) && f.vms[at].state == Ready }
@@ -114,19 +119,25 @@ func (f *Fleet) Create(k Class) Place {
 	return at
 }
 
-// Build adds the VMs of a placement, Booting or Ready, and returns them in order of creation.
-func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, in State) []Place {
-	classIn := func(zone int) Class {
+// Build adds the VMs of a placement, Booting or Ready, and returns them in order of
+// creation. Their type is the given one, or with a mix one of those that follow it.
+func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, role Role, in State) []Place {
+	classIn := func(zone, size int) Class {
 		if regional {
-			return NewClass(vmType, zone, f.RegionalList(), Member)
+			return NewClass(vmType+size, zone, f.RegionalList(), role)
 		}
-		return NewClass(vmType, zone, zone, Member)
+		return NewClass(vmType+size, zone, zone, role)
 	}
-	created := f.site.picked[:0]
+	created, mixed := f.site.picked[:0], len(pl.Sizes) > 0
 	for _, round := range pl.Rounds {
 		for range round.Times {
 			for zone := range round.Zones.All() {
-				created = append(created, f.link(classIn(zone), in))
+				class := classIn(zone, 0)
+				if mixed {
+					class = classIn(zone, pl.Sizes[len(created)])
+					f.tally(class, Gone, in, 1)
+				}
+				created = append(created, f.link(class, in))
 			}
 		}
 	}
@@ -135,8 +146,8 @@ func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, in State)
 		f.bootNew(created...)
 	}
 	for zone, n := range pl.Added {
-		if n > 0 {
-			f.tally(classIn(zone), Gone, in, n)
+		if n > 0 && !mixed {
+			f.tally(classIn(zone, 0), Gone, in, n)
 		}
 	}
 	return created
@@ -166,7 +177,7 @@ func (f *Fleet) grow() Place {
 	if len(f.vms) == f.atRisk {
 		f.atRisk += f.site.Failures.AddHazards(f.set, f.atRisk)
 	}
-	f.vms = append(f.vms, VM{newer: NoPlace})
+	f.vms, f.unreadySince = append(f.vms, VM{newer: NoPlace}), append(f.unreadySince, 0)
 	return Place(len(f.vms) - 1)
 }
 

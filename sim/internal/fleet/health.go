@@ -34,6 +34,14 @@ func (f *Fleet) Reimage(at Place) {
 	f.Boot(at)
 }
 
+// Upgrade is Reimage, for exactly a time.
+func (f *Fleet) Upgrade(at Place, takes engine.Seconds) {
+	v := &f.vms[at]
+	v.sick, v.passedOver = f.site.Failures.BootsUnhealthy(), false
+	f.setState(v, Upgrading)
+	f.timeBoot(at, takes)
+}
+
 // bootNew times the boots of new VMs, which a bad image may spoil (O7).
 func (f *Fleet) bootNew(places ...Place) {
 	if failures := f.site.Failures; failures.HasBadImage() {
@@ -45,16 +53,21 @@ func (f *Fleet) bootNew(places ...Place) {
 }
 
 func (f *Fleet) timeBoots(places ...Place) {
-	c, takes := f.site.Clock, f.boot.fixed
+	takes := f.boot.fixed
 	for _, at := range places {
 		if f.boot.table != nil {
 			takes = f.boot.table.DrawTime(&f.boot.stream)
 		}
-		end := int32(min(c.Now()+max(1, takes), c.Duration))
-		f.vms[at].bootEnd = end
-		if first, isNew := f.site.boots.add(end, int32(f.set), at); isNew {
-			c.Schedule(engine.Seconds(end), clock.BootsEnd, int(first))
-		}
+		f.timeBoot(at, takes)
+	}
+}
+
+func (f *Fleet) timeBoot(at Place, takes engine.Seconds) {
+	c := f.site.Clock
+	end := int32(min(c.Now()+max(1, takes), c.Duration))
+	f.vms[at].bootEnd = end
+	if first, isNew := f.site.boots.add(end, int32(f.set), at); isNew {
+		c.Schedule(engine.Seconds(end), clock.BootsEnd, int(first))
 	}
 }
 
@@ -65,7 +78,7 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 	for list != NoBoots && b.links[list].set == int32(f.set) {
 		l := &b.links[list]
 		switch v := &f.vms[l.place]; {
-		case v.state != Booting || v.bootEnd != now:
+		case v.state&starting == 0 || v.bootEnd != now:
 		case v.sick:
 			f.Sicken(l.place)
 		default:
@@ -80,30 +93,51 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 // Sicken makes a booted VM unhealthy.
 func (f *Fleet) Sicken(at Place) {
 	f.vms[at].sick = true
-	f.setState(&f.vms[at], Unhealthy)
+	f.makeUnready(at, Unhealthy)
 	f.listAsAiling(at)
 }
 
-// KnockOut takes an active VM down until it is booted. If it is to be repaired, it joins the Ailing.
-func (f *Fleet) KnockOut(at Place, toBeRepaired bool) {
-	f.setState(&f.vms[at], KnockedOut)
-	if toBeRepaired {
+// KnockOut takes an active VM down until it is booted. If a controller is to see to it, it joins the Ailing.
+func (f *Fleet) KnockOut(at Place, toBeSeenTo bool) {
+	f.makeUnready(at, KnockedOut)
+	if toBeSeenTo {
 		f.listAsAiling(at)
 	}
 }
 
-// An ailingVM is a VM's id and place in one number, so that they sort oldest first.
-type ailingVM uint64
+func (f *Fleet) makeUnready(at Place, to State) {
+	if f.vms[at].state&unready == 0 {
+		f.unreadySince[at] = int32(f.site.Clock.Now())
+	}
+	f.setState(&f.vms[at], to)
+}
+
+// UnreadySince returns when a VM that is unhealthy or knocked out became either.
+func (f *Fleet) UnreadySince(at Place) engine.Seconds { return engine.Seconds(f.unreadySince[at]) }
+
+// A Ref is a VM's id and place in one number, so that they sort oldest first.
+type Ref uint64
 
 const placeBits = 24
 
-func (a ailingVM) id() int      { return int(a >> placeBits) }
-func (a ailingVM) place() Place { return Place(a & (1<<placeBits - 1)) }
+func (a Ref) id() int      { return int(a >> placeBits) }
+func (a Ref) place() Place { return Place(a & (1<<placeBits - 1)) }
+
+// RefTo returns that of the VM in a place.
+func (f *Fleet) RefTo(at Place) Ref { return Ref(f.vms[at].id)<<placeBits | Ref(at) }
+
+// Find returns the place of a VM, or NoPlace if it is gone.
+func (f *Fleet) Find(r Ref) Place {
+	if f.vms[r.place()].id != r.id() {
+		return NoPlace
+	}
+	return r.place()
+}
 
 func (f *Fleet) listAsAiling(at Place) {
 	if v := &f.vms[at]; !v.listed {
 		v.listed = true
-		f.ailing = append(f.ailing, ailingVM(v.id)<<placeBits|ailingVM(at))
+		f.ailing = append(f.ailing, f.RefTo(at))
 	}
 	f.site.Board.Announce(f.set, changes.Health)
 }
@@ -135,12 +169,12 @@ func (f *Fleet) Ailing(yield func(Place) bool) {
 }
 
 // stillAils also notes on a VM that is well that it is about to leave the list.
-func (f *Fleet) stillAils(a ailingVM) bool {
+func (f *Fleet) stillAils(a Ref) bool {
 	v := &f.vms[a.place()]
 	if v.id != a.id() {
 		return false
 	}
-	v.listed = v.state == Unhealthy || v.state == KnockedOut
+	v.listed = v.state&unready != 0
 	return v.listed
 }
 

@@ -66,21 +66,74 @@ func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
 	f.closeBatches()
 }
 
-// offer makes the first unprotected VM from at on its list's candidate for removal.
+// offer makes the first removable VM from at on its list's candidate for removal.
 func (f *Fleet) offer(p *engine.Policy, list int, at Place) {
+	for at != NoPlace && !f.vms[at].Removable() {
+		at = f.nextOut(p, at)
+	}
+	f.cursors[list], f.ranks[list] = at, f.rank(p, list, at)
+}
+
+// rank returns that of a list with a candidate, which may be NoPlace.
+func (f *Fleet) rank(p *engine.Policy, list int, at Place) engine.RemovalRank {
 	id := engine.NoVM
-	for ; at != NoPlace; at = f.nextOut(p, at) {
-		if v := &f.vms[at]; !v.protected {
-			id = v.id
-			break
+	if at != NoPlace {
+		id = f.vms[at].id
+	}
+	if list == f.RegionalList() {
+		return engine.RegionalRank(list, id)
+	}
+	return p.ZoneRank(list, f.totals.Count[list]-f.batches[list].n, id)
+}
+
+// ScaleInMixed is ScaleIn for a set with VMs of both kinds, whose shares it keeps if it can (K5).
+func (f *Fleet) ScaleInMixed(p *engine.Policy, mix engine.PriorityMix, n int) {
+	var first [engine.MaxZones + 1][engine.NumKinds]Place
+	for list := range f.lists {
+		for kind := range engine.NumKinds {
+			first[list][kind] = f.firstOfKind(p, f.firstOut(p, list), kind)
 		}
 	}
-	f.cursors[list] = at
-	if list == f.RegionalList() {
-		f.ranks[list] = engine.RegionalRank(list, id)
-	} else {
-		f.ranks[list] = p.ZoneRank(list, f.totals.Count[list]-f.batches[list].n, id)
+	for range n {
+		surplus := mix.Surplus(f.totals.Instances, f.totals.Instances-f.totals.Spot)
+		for list := range f.lists {
+			if at := first[list][surplus]; at != NoPlace {
+				f.cursors[list], f.ranks[list] = at, f.rank(p, list, at).Preferred()
+			} else {
+				other := max(first[list][engine.Regular], first[list][engine.Spot])
+				f.cursors[list], f.ranks[list] = other, f.rank(p, list, other)
+			}
+		}
+		list := engine.NextToRemove(f.ranks)
+		if list == engine.NoZone {
+			return
+		}
+		at := f.cursors[list]
+		kind := f.TypeOf(f.vms[at].Class).Kind
+		first[list][kind] = f.firstOfKind(p, f.nextOut(p, at), kind)
+		f.Remove(at)
 	}
+}
+
+// firstOfKind returns the first removable VM of a kind from at on, or NoPlace.
+func (f *Fleet) firstOfKind(p *engine.Policy, at Place, kind engine.Kind) Place {
+	for at != NoPlace && (!f.vms[at].Removable() || f.TypeOf(f.vms[at].Class).Kind != kind) {
+		at = f.nextOut(p, at)
+	}
+	return at
+}
+
+// Newest returns the newest VM that passes test, or NoPlace.
+func (f *Fleet) Newest(test func(*VM) bool) Place {
+	newest, id := NoPlace, engine.NoVM
+	for _, l := range f.lists {
+		for at := l.newest; at != NoPlace && f.vms[at].id > id; at = f.vms[at].older {
+			if test(&f.vms[at]) {
+				newest, id = at, f.vms[at].id
+			}
+		}
+	}
+	return newest
 }
 
 // firstOut returns the VM of a list that comes first in scale-in order.

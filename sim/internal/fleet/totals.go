@@ -15,6 +15,8 @@ type Totals struct {
 	Count, Members, Active, Pinned []int
 	// Instances is the sum of Members, and Running that of Active.
 	Instances, Running int
+	// These count instances too.
+	Spot, Unready int
 	// Idle VMs are booted but unhealthy.
 	Ready, Idle, UnderRepair int
 	// Version rises whenever Members may have changed.
@@ -24,7 +26,7 @@ type Totals struct {
 // Totals returns those of f, which must not be changed.
 func (f *Fleet) Totals() *Totals { return &f.totals }
 
-// Halt stops or deallocates a VM.
+// Halt stops, deallocates or evicts a VM.
 func (f *Fleet) Halt(at Place, to State) { f.setState(&f.vms[at], to) }
 
 // Protect shields a VM, or takes its shield away.
@@ -42,6 +44,7 @@ func (f *Fleet) Promote(at Place) {
 	v.Class = NewClass(v.Type(), v.Zone(), v.list(), Member)
 	t.Members[v.list()]++
 	t.Instances++
+	t.Unready += branchless.OneIf(v.state&unready != 0)
 	t.Version++
 	f.site.Board.Announce(f.set, changes.Layout)
 }
@@ -72,6 +75,7 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 		t.Count[list] += h.Quota
 		t.Members[list] += members
 		t.Instances += members
+		t.Spot += members * int(vmType.Kind)
 		t.Active[list] += h.Active
 		t.Running += h.Active
 		t.Version++
@@ -83,6 +87,14 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 		t.Ready += ready
 		t.Idle += step(idling)
 		news |= changes.Serving
+	}
+	if changed&(promised|unready) != 0 {
+		f.site.Region.EnterPromised(vmType, step(promised))
+		t.Unready += step(unready) * branchless.OneIf(k.Role() == Member)
+		news |= changes.Supply
+	}
+	if changed&evicted != 0 {
+		f.site.Region.EnterEvicted(step(evicted))
 	}
 	f.site.Board.Announce(f.set, news)
 }

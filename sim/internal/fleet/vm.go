@@ -5,7 +5,7 @@ import (
 )
 
 // A State is what a VM counts toward, as a set of flags.
-type State uint8
+type State uint16
 
 const (
 	exists State = 1 << iota
@@ -14,17 +14,23 @@ const (
 	serving
 	idling // booted but unhealthy
 	starting
+	promised // it serves, or boots in order to (N)
+	unready  // (U5)
+	evicted
+	up = exists | onHardware | active
 )
 
 // The states that a VM can be in.
 const (
 	Gone        State = 0
 	Deallocated       = exists
+	Evicted           = exists | evicted // and so deallocated
 	Stopped           = exists | onHardware
-	KnockedOut        = Stopped | active
-	Booting           = KnockedOut | starting
-	Ready             = KnockedOut | serving
-	Unhealthy         = KnockedOut | idling
+	KnockedOut        = up | unready
+	Booting           = up | starting | promised
+	Upgrading         = up | starting
+	Ready             = up | serving | promised
+	Unhealthy         = up | idling | unready
 )
 
 // A Role says whether a VM counts as one of its set's instances.
@@ -35,6 +41,8 @@ const (
 	Member Role = iota
 	// Extra is the new VM of a move. It adds to its zone's count, but not to the set's (B5).
 	Extra
+	// Surge is the same for an upgrade (U3).
+	Surge
 )
 
 // A Class packs what decides which totals a VM counts toward.
@@ -92,6 +100,15 @@ func (v *VM) State() State { return v.state }
 
 // Active reports whether v is neither stopped nor deallocated.
 func (v *VM) Active() bool { return v.state&active != 0 }
+
+// Allocated reports whether v holds hardware.
+func (v *VM) Allocated() bool { return v.state&onHardware != 0 }
+
+// Booted reports whether v is ready or unhealthy.
+func (v *VM) Booted() bool { return v.state&(serving|idling) != 0 }
+
+// Removable reports whether v is an instance that scaling may take.
+func (v *VM) Removable() bool { return !v.protected && v.Role() == Member }
 
 // Protected reports whether v is shielded from scale-in, repairs and moves.
 func (v *VM) Protected() bool { return v.protected }

@@ -27,6 +27,9 @@ type Reading struct {
 	FirstFleetFailed int
 	// Waited is how long the balancer left sets unbalanced, by reason.
 	Waited [engine.NumWaits]engine.Seconds
+	// BackedOff is how long the cluster autoscaler left each set alone after growth that failed.
+	BackedOff []engine.Seconds
+	Usage     region.Usage
 	// Constrained is set if some placement fell short or met a full zone.
 	Constrained bool
 	// Skew holds the highest skew in each of some equal periods.
@@ -61,7 +64,7 @@ type Meter struct {
 func (m *Meter) Reset(c *clock.Clock, board *changes.Board, r *region.Region, sets, skewPeriods int) {
 	*m = Meter{
 		clock: c, board: board, region: r, layout: m.layout, services: reuse.Emptied(m.services), observed: reuse.Emptied(m.observed),
-		reading: Reading{Skew: reuse.Zeroed(m.reading.Skew, skewPeriods), Services: reuse.Emptied(m.reading.Services)},
+		reading: Reading{Skew: reuse.Zeroed(m.reading.Skew, skewPeriods), Services: reuse.Emptied(m.reading.Services), BackedOff: reuse.Zeroed(m.reading.BackedOff, sets)},
 	}
 	m.layout.reset(sets)
 }
@@ -81,6 +84,14 @@ func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story
 
 // Count adds one to a metric that counts something.
 func (m *Meter) Count(id metric.ID) { m.reading.Metrics[id]++ }
+
+// Counted returns how far such a metric has got.
+func (m *Meter) Counted(id metric.ID) float64 { return m.reading.Metrics[id] }
+
+// CountBackoff enters that a pool backs off from now on.
+func (m *Meter) CountBackoff(set int, length engine.Seconds) {
+	m.reading.BackedOff[set] += min(length, m.clock.Duration-m.clock.Now())
+}
 
 // CountRequests enters how a request for instances went.
 func (m *Meter) CountRequests(o *engine.Outcome) {
@@ -154,6 +165,10 @@ func (m *Meter) Read(measurable *[metric.Count]bool) *Reading {
 	values[metric.EventualSuccess] = float64(m.requested-failed+m.filledLate) / float64(m.requested)
 	values[metric.Requested], values[metric.Failed] = float64(m.requested), float64(failed)
 	values[metric.HoursStuckAtMax] = m.stuck.Hours()
+	m.reading.Usage = m.region.Usage()
+	for _, idle := range m.reading.Usage.Idle {
+		values[metric.ReservedIdleHours] += idle.Hours()
+	}
 	m.layout.addUp(m.clock, m.reading.Skew)
 	m.layout.read(values, m.clock.Duration)
 	for i := range m.observed {

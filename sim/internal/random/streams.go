@@ -101,6 +101,12 @@ func (p *Poisson) Next() engine.Seconds {
 	return wholeSeconds(p.time)
 }
 
+// NextPeriod returns the number of the whole period of time, from 0, in which the next arrival falls.
+func (p *Poisson) NextPeriod() int {
+	p.Next()
+	return int(min(p.time, float64(engine.Forever)))
+}
+
 // Tabulated returns a table from which to draw t quickly, or nil if it is fixed.
 func (t Time) Tabulated() *Table {
 	if t.quantile == nil {

@@ -6,7 +6,7 @@ import (
 	"cmp"
 
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/reuse"
@@ -19,7 +19,10 @@ type Plan struct {
 	// Capacities holds that of each pool of hardware, or nil for unlimited.
 	Capacities []*signal.Curve
 	// Quota is in vCPUs, or engine.Unlimited.
-	Quota int
+	Quota    int
+	Products []scenarios.Product
+	// Reserved holds a type of VM for each set that has slots.
+	Reserved []VMType
 
 	mostVCPUs   int     // of any type
 	leastServes float64 // of any type that serves
@@ -31,9 +34,18 @@ const NoPool = 0
 // A VMType is what a VM takes and gives. It is fixed when the VM is created (O7).
 type VMType struct {
 	// Pools gives, for each zone, the hardware that such a VM takes there.
-	Pools         []int
+	Pools []int
+	// Offered holds the zones in which a new one can be had.
+	Offered engine.ZoneSet
+	// Product is an index into the plan's.
+	Product int
+	Kind    engine.Kind
+	// VCPUs is what it takes of the quota, and Price is after any discount.
 	VCPUs         int
 	Price, Serves float64
+	// Slots holds those that its set reserves in each zone, or is nil. Reservation is then an index into the plan's Reserved.
+	Slots       []int
+	Reservation int
 	// Service is the one that it serves, or scenarios.NoService.
 	Service int
 }
@@ -48,27 +60,40 @@ func (p *Plan) Allow(t *VMType) {
 
 // A Region is the state of one in a run.
 type Region struct {
-	plan  *Plan
-	clock *clock.Clock
-	board *changes.Board
-	pools []pool
-	zones []zone
-	// outage holds the zones with outages, and closed those with closures.
-	outage, closed engine.ZoneSet
+	plan         *Plan
+	clock        *clock.Clock
+	board        *changes.Board
+	pools        []pool
+	zones        []zone
+	products     []product
+	reservations []reservation
+	// outage holds the zones with outages.
+	outage engine.ZoneSet
 
 	// These are sums over all that was entered.
 	active   []int     // by zone, regional VMs too
 	serves   []float64 // by service and then zone, with a row for NoService first
+	promised []float64 // by service, in the same way
 	vcpus    int
 	costRate float64
+	// lopsided counts the reservations that are so.
+	lopsided int
+	usage    Usage
 
 	watch watch
 }
 
 type zone struct {
-	// closures counts the outages and stockouts under way, and so is at least outages.
-	outages, closures int
-	billed            int
+	outages int
+	// billed counts the VMs that hold hardware, and the free slots.
+	billed, free int
+}
+
+type product struct {
+	vms int // that hold hardware
+	// stockouts counts those under way in each zone, and soldOut holds the zones with any.
+	stockouts [engine.MaxZones]int32
+	soldOut   engine.ZoneSet
 }
 
 // Reset starts a run.
@@ -76,10 +101,15 @@ func (r *Region) Reset(p *Plan, c *clock.Clock, board *changes.Board, draws *sig
 	*r = Region{
 		plan: p, clock: c, board: board, watch: watch{pools: reuse.Emptied(r.watch.pools)},
 		pools: reuse.Zeroed(r.pools, len(p.Capacities)), zones: reuse.Zeroed(r.zones, p.Zones), active: reuse.Zeroed(r.active, p.Zones),
-		serves: reuse.Zeroed(r.serves, (p.Services+1)*p.Zones),
+		serves: reuse.Zeroed(r.serves, (p.Services+1)*p.Zones), promised: reuse.Zeroed(r.promised, p.Services+1),
+		products: reuse.Zeroed(r.products, len(p.Products)), reservations: reuse.Resized(r.reservations, len(p.Reserved)),
+		usage: Usage{VMs: reuse.Zeroed(r.usage.VMs, len(p.Products)), Idle: reuse.Zeroed(r.usage.Idle, len(p.Reserved))},
 	}
 	for i, capacity := range p.Capacities {
 		r.pools[i].capacity = draws.Cursor(capacity)
+	}
+	for i := range p.Reserved {
+		r.reserve(&p.Reserved[i])
 	}
 }
 
@@ -88,6 +118,16 @@ type Holding struct{ Quota, Hardware, Active int }
 
 // Enter adds to what VMs of a type hold in a zone. The numbers may be negative.
 func (r *Region) Enter(t *VMType, zone int, h Holding) {
+	r.products[t.Product].vms += h.Hardware
+	r.usage.VMs[t.Product] += r.fromNowOn(h.Hardware)
+	if t.Slots != nil {
+		h = r.fillSlots(t, zone, h)
+	}
+	r.take(t, zone, h)
+}
+
+// take is Enter for what reserved slots do not cover.
+func (r *Region) take(t *VMType, zone int, h Holding) {
 	r.vcpus += h.Quota * t.VCPUs
 	r.pools[t.Pools[zone]].used += h.Hardware
 	r.costRate += float64(h.Hardware) * t.Price
@@ -100,54 +140,24 @@ func (r *Region) EnterServing(t *VMType, zone, n int) {
 	r.serves[(t.Service+1)*len(r.zones)+zone] += float64(n) * t.Serves
 }
 
-// Close takes a zone's room until the matching Open, for an outage or else a stockout.
-func (r *Region) Close(zone int, outage bool) { r.countClosure(zone, outage, +1) }
+// EnterPromised adds to the VMs of a type that serve, or boot in order to. The number may be negative.
+func (r *Region) EnterPromised(t *VMType, n int) { r.promised[t.Service+1] += float64(n) * t.Serves }
 
-// Open ends one Close.
-func (r *Region) Open(zone int, outage bool) { r.countClosure(zone, outage, -1) }
-
-func (r *Region) countClosure(zone int, outage bool, step int) {
-	z, only := &r.zones[zone], engine.Only(zone)
-	z.closures += step
-	z.outages += step * branchless.OneIf(outage)
-	r.closed, r.outage = r.closed&^only, r.outage&^only
-	if z.closures > 0 {
-		r.closed |= only
+// Promised returns the demand that those of a service can carry: the supply of N.
+func (r *Region) Promised(service int) float64 {
+	if serves := r.promised[service+1]; serves >= r.plan.leastServes/2 {
+		return serves
 	}
-	if z.outages > 0 {
-		r.outage |= only
-	}
-	r.board.AnnounceClosure()
+	return 0
 }
 
-// Outage returns the zones that are down.
-func (r *Region) Outage() engine.ZoneSet { return r.outage }
-
-// Room returns how many more VMs fit in a pool of a zone, if so many that are there had gone.
-func (r *Region) Room(zone, pool, gone int) int {
-	p := &r.pools[pool]
-	switch {
-	case r.closed.Has(zone):
-		return 0
-	case p.isUnlimited():
-		return engine.Unlimited
-	}
-	p.capacity.Seek(r.clock.Now())
-	return min(max(0, p.spare(p.capacity.Point())+gone), engine.Unlimited)
-}
-
-// QuotaFor returns how many more VMs of a type the quota allows, if so many vCPUs were given back.
-func (r *Region) QuotaFor(t *VMType, givenBack int) int {
-	if r.plan.Quota == engine.Unlimited {
-		return engine.Unlimited
-	}
-	return int(uint32(max(0, r.plan.Quota-r.vcpus+givenBack)) / uint32(t.VCPUs))
-}
+// Holders returns the VMs of a product that hold hardware.
+func (r *Region) Holders(product int) int { return r.products[product].vms }
 
 // Active returns the active VMs that stand in each zone. It must not be changed.
 func (r *Region) Active() []int { return r.active }
 
-// Billed returns the VMs that hold hardware in a zone.
+// Billed returns the VMs that hold hardware in a zone, and its free slots.
 func (r *Region) Billed(zone int) int { return r.zones[zone].billed }
 
 // CostRate returns what an hour costs.

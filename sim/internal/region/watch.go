@@ -63,16 +63,18 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 type watch struct {
 	pools    []*pool
 	scarcity scarcity
+	// closures counts the starts and ends of outages and stockouts.
+	closures int
 }
 
 // A scarcity is what, pools aside, decides whether one more VM fits.
 type scarcity struct {
-	closed, outage engine.ZoneSet
-	vcpusLeft      int // counted up to what the largest VM needs
+	closures  int
+	vcpusLeft int // counted up to what the largest VM needs
 }
 
 func (r *Region) scarcity() scarcity {
-	return scarcity{r.closed, r.outage, min(r.plan.Quota-r.vcpus, r.plan.mostVCPUs)}
+	return scarcity{r.watch.closures, min(r.QuotaLeft(), r.plan.mostVCPUs)}
 }
 
 // WatchRoom has RoomHasChanged look at some pools too. It returns when their

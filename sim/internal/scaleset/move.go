@@ -42,7 +42,8 @@ func (s *Set) StartMove(route engine.Move) {
 	s.tellMove(route, engine.MoveRunning)
 	m := &s.move
 	m.source = s.Fleet.FirstMovable(&s.settings.Policy, route.From)
-	m.extra, m.started, m.running = s.Fleet.Create(s.classIn(route.To, fleet.Extra)), s.now(), true
+	class := fleet.NewClass(s.offers().First+s.Survey().SizeIn(route.To), route.To, route.To, fleet.Extra)
+	m.extra, m.started, m.running = s.Fleet.Create(class), s.now(), true
 	// A healthy VM that boots in time ends the move itself, unless an outage strikes first.
 	if extra := s.Fleet.VM(m.extra); extra.Sick() || extra.BootEnd() > m.started+engine.MoveTimeout {
 		s.timeMove()

@@ -23,7 +23,7 @@ import (
 type Plan struct {
 	*scenarios.Set
 	Key random.Key
-	// Settings and Types each have an element for each of the set's Configs.
+	// Settings has an element for each of the set's Configs, and Types one for each size and kind of each.
 	Settings []Settings
 	Types    []region.VMType
 }
@@ -31,9 +31,14 @@ type Plan struct {
 // Settings are a Config, ready to use.
 type Settings struct {
 	*scenarios.Config
-	// Type is that of new VMs, as an index into the plan's.
-	Type      int
-	BootTimes *random.Table // nil if they are fixed
+	// Offers holds what new VMs of each kind can be, and Kind is the one that the set is known by.
+	Offers [engine.NumKinds]Offers
+	Kind   engine.Kind
+	// Pools lists the hardware that any of them could take.
+	Pools []int
+	// RoomDecidesQuota is set if how much room there is, and not only whether there is any, can decide if one more VM fits in the quota (X4).
+	RoomDecidesQuota bool
+	BootTimes        *random.Table // nil if they are fixed
 	// Shifts says which autoscale profile applies when, and Windows what each rule of each one reads.
 	Shifts  []engine.Shift
 	Windows [][]window.Rule
@@ -53,16 +58,19 @@ type Shared struct {
 // Reset starts a run.
 func (r *Shared) Reset() {
 	r.Site.Reset()
-	r.placement.Rounds = reuse.Emptied(r.placement.Rounds)
+	r.placement.Rounds, r.placement.Sizes = reuse.Emptied(r.placement.Rounds), reuse.Emptied(r.placement.Sizes)
 }
 
 // A Set is a scale set in the course of a run.
 type Set struct {
 	// Its VMs may be changed through Fleet. Whoever adds or removes any must keep the
 	// target right, and leave those of a move alone.
-	Fleet fleet.Fleet
-	Run   *Shared
-	Index int
+	Fleet   fleet.Fleet
+	Run     *Shared
+	Index   int
+	Upgrade Upgrade
+	// Backoff is the cluster autoscaler's, if the set is a pool.
+	Backoff engine.Backoff
 
 	plan     *Plan
 	settings *Settings
@@ -77,11 +85,9 @@ type Set struct {
 	operationEnd, lastAttempt engine.Seconds
 	move                      move
 
-	// view is what the rules see. Its counts are the fleet's own, and the rest is as of the latest survey.
-	view engine.Fleet
-	// members is the view without extra VMs, and trial holds counts for a view without some VM.
+	surveyor surveyor
+	// members is what the rules see of the set without its extra VMs.
 	members engine.Fleet
-	trial   []int
 	// skew is that of the fleet's version skewOf.
 	skew, skewOf int
 }
@@ -91,11 +97,11 @@ const noVersion = -1
 // Reset starts a run, with the first fleet in place or asked for (T3).
 func (s *Set) Reset(r *Shared, p *Plan, index, zones int, run random.Key) {
 	s.Fleet.Reset(&r.Site, index, zones, p.Types, run.With(p.Key).Stream())
-	t, room := s.Fleet.Totals(), reuse.Zeroed(s.view.Room, zones)
+	s.surveyor.reset(r.Region, s.Fleet.Totals(), zones)
 	*s = Set{
-		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, trial: reuse.Resized(s.trial, zones),
-		view:    engine.Fleet{Count: t.Count[:zones], Active: t.Active[:zones], Pinned: t.Pinned[:zones], Room: room},
-		members: engine.Fleet{Count: t.Members[:zones], Room: room},
+		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, surveyor: s.surveyor,
+		Upgrade: Upgrade{set: s, list: reuse.Emptied(s.Upgrade.list)},
+		members: engine.Fleet{Count: s.Fleet.Totals().Members[:zones], Room: s.surveyor.view.Room},
 	}
 	s.adopt(0)
 	if p.Existing != nil {
@@ -125,9 +131,6 @@ func (s *Set) Settings() *Settings { return s.settings }
 // AutoscaleEdits returns how often the autoscale setting has been edited.
 func (s *Set) AutoscaleEdits() int { return s.autoscaleEdits }
 
-// Pools returns the hardware that a new VM would take in each zone.
-func (s *Set) Pools() []int { return s.plan.Types[s.settings.Type].Pools }
-
 // Count returns the set's instances, without extra VMs.
 func (s *Set) Count() int { return s.Fleet.Totals().Instances }
 
@@ -152,20 +155,13 @@ func (s *Set) Skew() int {
 }
 
 // Counts returns what the rules see of the set's own VMs. It must not be changed.
-func (s *Set) Counts() *engine.Fleet {
-	s.view.Regional = s.Fleet.Totals().Count[s.Fleet.RegionalList()]
-	return &s.view
-}
+func (s *Set) Counts() *engine.Fleet { return s.surveyor.counts() }
 
 // Survey returns Counts, with the room, the outages and the quota as they are now.
-func (s *Set) Survey() *engine.Fleet {
-	r, vmType := s.Run.Region, &s.plan.Types[s.settings.Type]
-	for zone, pool := range vmType.Pools {
-		s.view.Room[zone] = r.Room(zone, pool, 0)
-	}
-	s.view.Outage, s.view.Quota = r.Outage(), r.QuotaFor(vmType, 0)
-	return s.Counts()
-}
+func (s *Set) Survey() *engine.Fleet { return s.surveyor.survey(s.offers()) }
+
+// offers returns those of the kind that the set is known by.
+func (s *Set) offers() *Offers { return &s.settings.Offers[s.settings.Kind] }
 
 // Announce says that the set has changed.
 func (s *Set) Announce(k changes.Kind) { s.Run.Board.Announce(s.Index, k) }

@@ -2,6 +2,7 @@ package scaleset
 
 import (
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
@@ -10,17 +11,35 @@ import (
 
 // placeExistingFleet sets up instances that were given as a table (T3).
 func (s *Set) placeExistingFleet() {
-	regional := s.Fleet.RegionalList()
-	roomiest := s.settings.Policy.Offered.Highest(s.Survey().Room)
-	if n := s.plan.Existing[regional]; n > 0 {
-		s.Fleet.Attach(fleet.NewClass(s.settings.Type, roomiest, regional, fleet.Member), n)
+	existing, regional := s.plan.Existing, s.Fleet.RegionalList()
+	roomiest := max(0, s.settings.Policy.Offered.Highest(s.Survey().Room))
+	var standing, regular [engine.MaxZones]int
+	copy(standing[:], existing[:regional])
+	standing[roomiest] += existing[regional]
+	if s.settings.Spot.Enabled {
+		s.settings.Spot.Deal(standing[:regional], regular[:regional])
+	} else {
+		regular = standing
 	}
-	for zone, n := range s.plan.Existing[:regional] {
-		s.Fleet.Attach(s.classIn(zone, fleet.Member), n)
+	add := func(zone, list int) {
+		oldest := min(existing[list], regular[zone])
+		regular[zone] -= oldest
+		s.addExisting(engine.Regular, zone, list, oldest)
+		s.addExisting(engine.Spot, zone, list, existing[list]-oldest)
+	}
+	add(roomiest, regional)
+	for zone := range regional {
+		add(zone, zone)
 	}
 	s.target = s.Count()
 	if s.Run.Log.On() {
 		s.Tell(story.ExistingFleet{})
+	}
+}
+
+func (s *Set) addExisting(kind engine.Kind, zone, list, n int) {
+	if n > 0 {
+		s.Fleet.Attach(fleet.NewClass(s.settings.Offers[kind].firstOffered(zone), zone, list, fleet.Member), n)
 	}
 }
 
@@ -30,17 +49,12 @@ func (s *Set) RequestFirstFleet() {
 	s.Run.Meter.CountFirstFleetFailed(s.target - s.Count())
 }
 
-// classIn returns the class of a zonal VM that is created now.
-func (s *Set) classIn(zone int, role fleet.Role) fleet.Class {
-	return fleet.NewClass(s.settings.Type, zone, zone, role)
-}
-
 // Attach adds n existing VMs in a zone and raises the target, and reports whether Azure allows that.
 func (s *Set) Attach(zone, n int) bool {
 	if !s.settings.Policy.CanAttach(s.Survey(), zone) {
 		return false
 	}
-	s.Fleet.Attach(s.classIn(zone, fleet.Member), n)
+	s.addExisting(engine.Regular, zone, zone, n)
 	s.target += n
 	s.Announce(changes.Size)
 	return true
@@ -53,8 +67,21 @@ func (s *Set) DeleteVM(at fleet.Place) {
 	s.Announce(changes.Size)
 }
 
+// Evict takes a Spot VM back, which is no operation (K4).
+func (s *Set) Evict(at fleet.Place) {
+	s.Run.Meter.Count(metric.Evictions)
+	if s.settings.Spot.Deletes {
+		s.DeleteVM(at)
+	} else {
+		s.Fleet.Halt(at, fleet.Evicted)
+	}
+}
+
 // Delete removes the set for good, and returns how many VMs it had.
 func (s *Set) Delete() int {
+	if s.Upgrade.Running() {
+		s.Upgrade.end(engine.UpgradeEnds)
+	}
 	all := s.Fleet.Oldest(engine.NoZone, fleet.All, func(*fleet.VM) bool { return true })
 	for _, at := range all {
 		s.Fleet.Remove(at)
@@ -70,9 +97,9 @@ func (s *Set) Start(at fleet.Place) bool {
 	r, v := s.Run, s.Fleet.VM(at)
 	zone := v.Zone()
 	possible := !r.Region.Outage().Has(zone)
-	if v.State() == fleet.Deallocated {
+	if !v.Allocated() {
 		outcome := engine.Outcome{Requested: 1}
-		possible = r.Region.Room(zone, s.Fleet.TypeOf(v.Class).Pools[zone], 0) > 0
+		possible = r.Region.Room(s.Fleet.TypeOf(v.Class), zone, 0) > 0
 		if !possible {
 			outcome.Failed[engine.Shortage(engine.Only(zone), r.Region.Outage())] = 1
 			r.Meter.NoteConstrained()
@@ -88,28 +115,16 @@ func (s *Set) Start(at fleet.Place) bool {
 // Replace swaps a VM that holds hardware for a new one, and returns that. If
 // there would be no place even with the old one gone, nothing changes (R4).
 func (s *Set) Replace(at fleet.Place) fleet.Place {
-	view := s.surveyWithout(s.Fleet.VM(at).Class)
+	class := s.Fleet.VM(at).Class
+	old := s.Fleet.TypeOf(class)
+	offers := &s.settings.Offers[old.Kind]
+	view := s.surveyor.surveyWithout(offers, class, old)
 	pl := s.place(&view, 1)
 	if pl.Placed == 0 {
 		return fleet.NoPlace
 	}
 	s.Fleet.Remove(at)
-	return s.build(pl, fleet.Booting)[0]
-}
-
-// surveyWithout returns the counts, room and quota that there would be without one VM.
-func (s *Set) surveyWithout(k fleet.Class) engine.Fleet {
-	view, r, old, zone := *s.Survey(), s.Run.Region, s.Fleet.TypeOf(k), k.Zone()
-	copy(s.trial, view.Count)
-	view.Count = s.trial
-	if k.Zonal() {
-		view.Count[zone]--
-	}
-	if pool := s.Pools()[zone]; pool == old.Pools[zone] {
-		view.Room[zone] = r.Room(zone, pool, 1)
-	}
-	view.Quota = r.QuotaFor(&s.plan.Types[s.settings.Type], old.VCPUs)
-	return view
+	return s.build(pl, offers, fleet.Member, fleet.Booting)[0]
 }
 
 // KnockOut takes down the oldest share of the active VMs that stand in a zone,
@@ -118,7 +133,7 @@ func (s *Set) KnockOut(zone int, share float64) (lost int) {
 	there := s.Fleet.Oldest(zone, fleet.All, (*fleet.VM).Active)
 	for _, at := range there[:engine.Ceil(share*float64(len(there)))] {
 		lost += branchless.OneIf(s.Fleet.VM(at).State() != fleet.KnockedOut)
-		s.Fleet.KnockOut(at, s.Run.Assume.OutageRepairs)
+		s.Fleet.KnockOut(at, s.Run.Assume.OutageRepairs || s.settings.Nodes.Enabled)
 		if s.InMove(at) {
 			s.timeMove()
 		}

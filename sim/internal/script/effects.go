@@ -27,7 +27,7 @@ var effects = map[scenarios.FailureKind]*effect{
 }
 
 func startOutage(s *Script, o occurrence, end engine.Seconds) (lost int) {
-	s.run.Region.Close(o.zone, true)
+	s.run.Region.EnterOutage(o.zone, +1)
 	if s.timeline != nil {
 		s.timeline.AddTrouble(s.plan.failures[o.failure].Name, o.zone, true, s.run.Clock.Now(), end)
 	}
@@ -38,7 +38,7 @@ func startOutage(s *Script, o occurrence, end engine.Seconds) (lost int) {
 }
 
 func endOutage(s *Script, o occurrence) (rebooted int) {
-	s.run.Region.Open(o.zone, true)
+	s.run.Region.EnterOutage(o.zone, -1)
 	if s.run.Region.Outage().Has(o.zone) {
 		return 0 // another still covers the zone
 	}
@@ -49,7 +49,8 @@ func endOutage(s *Script, o occurrence) (rebooted int) {
 }
 
 func startStockout(s *Script, o occurrence, end engine.Seconds) int {
-	s.run.Region.Close(o.zone, false)
+	s.run.Region.EnterStockout(o.zone, s.plan.failures[o.failure].Failure, +1)
+	s.Evictor.LookOnComingTick()
 	if s.timeline != nil {
 		s.timeline.AddTrouble(s.plan.failures[o.failure].Name, o.zone, false, s.run.Clock.Now(), end)
 	}
@@ -57,7 +58,7 @@ func startStockout(s *Script, o occurrence, end engine.Seconds) int {
 }
 
 func endStockout(s *Script, o occurrence) int {
-	s.run.Region.Open(o.zone, false)
+	s.run.Region.EnterStockout(o.zone, s.plan.failures[o.failure].Failure, -1)
 	return 0
 }
 

@@ -27,7 +27,7 @@ func (s *Script) PlayEvent(i int) {
 	}
 	if e.Verb != scenarios.Fail {
 		set.CancelMove()
-		set.Operate(now)
+		set.Operate()
 	}
 	set.Announce(changes.Scripted | changes.Layout)
 	done := story.Scripted{Event: e, Outage: s.run.Region.Outage()}
@@ -43,15 +43,21 @@ func (s *Script) PlayEvent(i int) {
 	case scenarios.Update:
 		set.Update(i, e.EditsAutoscale)
 	case scenarios.Upgrade:
-		set.Operate(now + engine.Seconds(e.N))
+		tellEvent(set, &done)
+		set.Upgrade.Start(engine.Seconds(e.N))
+		return
 	case scenarios.DeleteSet:
 		done.Affected = set.Delete()
 	case scenarios.Delete, scenarios.Stop, scenarios.Deallocate, scenarios.Start, scenarios.Fail, scenarios.Protect, scenarios.Unprotect:
 		actOnVMs(set, &done, &s.events[i].picks)
 	}
-	if s.run.Log.On() {
+	tellEvent(set, &done)
+}
+
+func tellEvent(set *scaleset.Set, done *story.Scripted) {
+	if set.Run.Log.On() {
 		done.Config = set.Settings().Config
-		set.Tell(done)
+		set.Tell(*done)
 	}
 }
 
@@ -85,7 +91,9 @@ func actOnVMs(set *scaleset.Set, done *story.Scripted, draw *random.Stream) {
 	if e.AtRandom {
 		wanted = fleet.All
 	}
-	fitting := set.Fleet.Oldest(e.Zone, wanted, func(v *fleet.VM) bool { return (e.Zone == engine.NoZone || v.Zonal()) && verb.fits(v) })
+	fitting := set.Fleet.Oldest(e.Zone, wanted, func(v *fleet.VM) bool {
+		return v.Role() == fleet.Member && (e.Zone == engine.NoZone || v.Zonal()) && verb.fits(v)
+	})
 	done.Picked = min(e.N, len(fitting))
 	for i := range done.Picked {
 		if e.AtRandom {

@@ -38,6 +38,7 @@ func (h *hazard) aim() fleet.Place { return fleet.Place(h.first + h.Below(h.plac
 // large one needs few timers and few strikes miss.
 func (s *Script) AddHazards(set, first int) (places int) {
 	places = max(32, first/4)
+	s.Evictor.addHazard(set, first, places)
 	for i := range s.plan.failures {
 		f := &s.plan.failures[i]
 		if !f.PerVM {

@@ -1,5 +1,5 @@
 // Package script is what happens to the sets from outside, on timers: the
-// scenario's failures (F) and its events (E).
+// scenario's failures (F), its events (E), and evictions (K).
 package script
 
 import (
@@ -18,6 +18,8 @@ type Plan struct {
 	// first lists what is timed from the start of the run.
 	first followers
 	rare  []int // failures
+	// spotSets lists the sets with Spot VMs, and spotPools their hardware in each zone.
+	spotSets, spotPools []int
 }
 
 type failurePlan struct {
@@ -38,9 +40,17 @@ type eventPlan struct {
 // followers are the failures and events that one moment sets off.
 type followers struct{ failures, events []int }
 
-// NewPlan returns that of v.
-func NewPlan(v *scenarios.Variant) *Plan {
-	p := &Plan{}
+// HasSpot reports whether anything can be evicted.
+func (p *Plan) HasSpot() bool { return p.spotSets != nil }
+
+// NewPlan returns that of v, whose Spot VMs take the given pool in each zone.
+func NewPlan(v *scenarios.Variant, spotPools []int) *Plan {
+	p := &Plan{spotPools: spotPools}
+	for i, set := range v.Sets {
+		if set.Configs[0].Spot.Enabled {
+			p.spotSets = append(p.spotSets, i)
+		}
+	}
 	for i := range v.Failures {
 		f := &v.Failures[i]
 		p.failures = append(p.failures, failurePlan{Failure: f, FailureTraits: f.Kind.Traits(), effect: effects[f.Kind],
@@ -75,6 +85,8 @@ func NewPlan(v *scenarios.Variant) *Plan {
 
 // A Script plays a Plan in one run.
 type Script struct {
+	Evictor Evictor
+
 	plan *Plan
 	run  *scaleset.Shared
 	sets []scaleset.Set
@@ -94,6 +106,10 @@ func (s *Script) Reset(p *Plan, run *scaleset.Shared, sets []scaleset.Set, timel
 	*s = Script{
 		plan: p, run: run, sets: sets, timeline: timeline, runKey: random.RunKey(seed, number),
 		failures: reuse.Resized(s.failures, len(p.failures)), events: reuse.Resized(s.events, len(p.events)), hazards: reuse.Emptied(s.hazards),
+		Evictor: Evictor{script: s, hazards: reuse.Emptied(s.Evictor.hazards)},
+	}
+	if p.HasSpot() {
+		run.Clock.Schedule(0, clock.CertainEvictions, recurringLook)
 	}
 	forced := p.forcedFailure(seed, number)
 	for i := range p.failures {

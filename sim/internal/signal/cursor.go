@@ -52,3 +52,17 @@ func (c *Cursor) Since() engine.Seconds { return engine.Seconds(c.Starts[c.point
 
 // Until returns when the current point ends.
 func (c *Cursor) Until() engine.Seconds { return engine.Seconds(c.Starts[c.point+1]) }
+
+// StaysBetween returns a time before which all later points lie strictly between two
+// values. It looks only so far ahead, since whoever asks may well be woken sooner.
+func (c *Cursor) StaysBetween(low, high float64) engine.Seconds {
+	const lookAhead = 96
+	next := c.point + 1
+	for _, value := range c.Values[next:min(next+lookAhead, len(c.Values))] {
+		if value <= low || value >= high {
+			break
+		}
+		next++
+	}
+	return engine.Seconds(c.Starts[next])
+}

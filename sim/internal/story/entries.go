@@ -24,16 +24,25 @@ type Entry struct {
 const NoSet = -1
 
 // An Actor is who asked for a scale operation.
-type Actor string
+type Actor uint8
 
 // The actors.
 const (
-	FirstFleet Actor = "first fleet"
-	Script     Actor = "event"
-	Autoscale  Actor = "autoscale"
-	Retry      Actor = "retry"
-	Repair     Actor = "repair"
+	FirstFleet Actor = iota
+	Retry
+	Upgrade
+	// The operations of the rest count in scale_operations.
+	Script
+	Autoscale
+	ClusterAutoscaler
 )
+
+func (a Actor) String() string {
+	return [...]string{"first fleet", "retry", "upgrade", "event", "autoscale", "cluster autoscaler"}[a]
+}
+
+// IsCounted reports whether the actor's requests count as scale operations.
+func (a Actor) IsCounted() bool { return a >= Script }
 
 // LogFull is the last entry of a log that has reached MaxLog.
 type LogFull struct{}
@@ -41,21 +50,78 @@ type LogFull struct{}
 // ExistingFleet is the start of a set whose instances were given as a table.
 type ExistingFleet struct{}
 
-// ScaledOut is an operation that asked for more instances.
+// ScaledOut is a request for more instances. An operation makes one for each kind of VM (K2).
 type ScaledOut struct {
-	By            Actor
-	Config        *scenarios.Config
-	Target        int
+	By     Actor
+	Config *scenarios.Config
+	Target int
+	Kind   engine.Kind
+	// Follows is set if this is the operation's second request.
+	Follows       bool
 	Asked, Placed int
+	// Sizes holds how many were placed of each size of a mix.
+	Sizes []int
 	// Count and Room are each zone's before the operation, and Added what it got.
 	Count, Room, Added []int
 	Zones, Outage      engine.ZoneSet
-	Cap, Quota         int
-	Refused            bool
+	Cap                int
+	// SoldOut holds the zones in which every size that they offer the set was in a stockout.
+	SoldOut engine.ZoneSet
+	// Free holds the set's free slots in each zone before, if it has a reservation.
+	Free []int
+	// VCPUs is what the request needed of the quota, and Quota what was left.
+	VCPUs, Quota int
+	Refused      bool
 	// Missing gives the reasons for all that were not placed, and Outcome counts
 	// only those that were asked for the first time.
 	Missing [engine.NumReasons]int
 	Outcome engine.Outcome
+	// Growth is set if the cluster autoscaler asked.
+	Growth *Growth
+}
+
+// Growth is why a pool was to grow, and what came of it.
+type Growth struct {
+	// ToMin is set if the pool was below its min. Otherwise Need was above Supply.
+	ToMin        bool
+	Need, Supply float64
+	// Backoff is how long the pool is left alone, if it fell short, and Next the sets that may be picked instead.
+	Backoff engine.Seconds
+	Next    []int
+}
+
+// NodeRemoved is a node that the cluster autoscaler deleted.
+type NodeRemoved struct {
+	Zone int
+	// Unready is for how long it had been so, if that is why. Otherwise Need was well below Supply.
+	WasUnready   bool
+	Unready      engine.Seconds
+	Need, Supply float64
+}
+
+// ClusterHalted is the start, or else the end, of a time in which the cluster autoscaler does nothing for a service (N1).
+type ClusterHalted struct {
+	Service        int
+	Halted         bool
+	Unready, Count int
+}
+
+// Evicted is Spot VMs in one zone that went for one reason.
+type Evicted struct {
+	Cause     engine.Eviction
+	Zone, VMs int
+	Deleted   bool
+}
+
+// Upgraded is a step of an upgrade.
+type Upgraded struct {
+	Step engine.UpgradeStep
+	Plan engine.UpgradePlan // as the step left it
+	// Surge is the request for extra VMs that led to the step, if one did.
+	Surge *ScaledOut
+	// Left is how many VMs its list still has, and Rebooted how many the batch took.
+	Left, Rebooted int
+	Unready, Count int
 }
 
 // ScaledIn is an operation that asked for as many instances or fewer.

@@ -18,6 +18,26 @@ type Timeline struct {
 	Troubles []Trouble `json:"troubles,omitempty"`
 	// Observed has the sets whose real count is known.
 	Observed []ObservedTimeline `json:"observed,omitempty"`
+	// Products has each size and kind of VM, if some set has a mix or Spot.
+	Products []ProductTimeline `json:"products,omitempty"`
+	// Evictions counts those since time 0, if some set has Spot.
+	Evictions Series `json:"evictions,omitzero"`
+	// Pools has the sets of the cluster autoscaler.
+	Pools []PoolTimeline `json:"pools,omitempty"`
+}
+
+// A ProductTimeline is the VMs of one size and kind that hold hardware, over time.
+type ProductTimeline struct {
+	Size string `json:"size,omitempty"`
+	Spot bool   `json:"spot,omitempty"`
+	VMs  Series `json:"vms"`
+}
+
+// A PoolTimeline is a pool's count over time, and when it was backed off.
+type PoolTimeline struct {
+	Name      string `json:"name"`
+	Nodes     Series `json:"nodes"`
+	BackedOff []Span `json:"backed_off,omitempty"`
 }
 
 // UnmarshalJSON also reads format 1, which has the series of its only service at the top.
@@ -91,6 +111,8 @@ type ZoneTimeline struct {
 	Name string `json:"name"`
 	// Instances counts the VMs of all sets that hold hardware in the zone.
 	Instances Series `json:"instances"`
+	// FreeSlots counts the reserved slots there that no VM fills. It is empty if no set has any slots.
+	FreeSlots Series `json:"free_slots,omitzero"`
 	// Capacity sums the pools that the sets use. It is empty if unlimited.
 	Capacity  Series `json:"capacity,omitzero"`
 	Outages   []Span `json:"outages,omitempty"`
