@@ -16,7 +16,7 @@ import (
 const csvMark = "scenario,variant,run,allocation_success,"
 
 // CSV writes one row for each run of each variant, with a column for each metric,
-// the run's weight and each swept key. If there are warnings, a scenario's first
+// the run's weight, each swept key and any drill. If there are warnings, a scenario's first
 // row ends with them. The study must have kept its runs.
 func CSV(w io.Writer, results *study.Results) error { return writeCSV(w, shareable(results)) }
 
@@ -28,9 +28,12 @@ func writeCSV(w io.Writer, results *study.Results) error {
 	}
 	for _, s := range results.Scenarios {
 		warnings := inert(strings.Join(slices.Concat(s.Warnings, s.Caveats), "; "))
-		for _, v := range s.Variants {
+		for drill, v := range s.AllVariants {
 			row, columns := make([]string, len(header)), make([][]float64, len(header))
 			row[0], row[1], row[positions["weight"]] = inert(s.Name), inert(v.Name), "1"
+			if at, stressed := positions["drill"]; stressed {
+				row[at] = inert(drill)
+			}
 			for a, i := range s.Coordinates(v) {
 				row[positions[sweptMark+s.Sweep[a].Key]] = inertUnlessNumber(s.Sweep[a].Labels[i])
 			}
@@ -68,7 +71,7 @@ func csvHeader(results *study.Results) (header []string, positions map[string]in
 		add(name)
 	}
 	for _, s := range results.Scenarios {
-		for _, v := range s.Variants {
+		for _, v := range s.AllVariants {
 			for name := range store.ColumnsOf(v) {
 				add(name)
 			}
@@ -77,6 +80,9 @@ func csvHeader(results *study.Results) (header []string, positions map[string]in
 	for _, s := range results.Scenarios {
 		for _, axis := range s.Sweep {
 			add(sweptMark + axis.Key)
+		}
+		if s.Stress != nil {
+			add("drill")
 		}
 	}
 	if slices.ContainsFunc(results.Scenarios, func(s *study.Scenario) bool { return len(s.Warnings)+len(s.Caveats) > 0 }) {

@@ -16,21 +16,29 @@ import (
 	"github.com/zonesim/zonesim/report/internal/terminal"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// ExplainText writes one run as a log. Unless wrapped, each entry is one line, which suits grep.
-func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error {
-	t, v := &terminal.Writer{Colour: colour}, e.Variant
+// ExplainText writes one run as a log: all of a window, or with none, all but its calm stretches.
+// Unless wrapped, each entry is one line, which suits grep.
+func ExplainText(w io.Writer, e *study.Explanation, window *sim.Span, colour, wrapped bool) error {
+	t, v, lines := &terminal.Writer{Colour: colour}, e.Variant, linesOf(e, window)
+	if window == nil {
+		lines = narrate.FoldCalm(e, lines)
+	}
 	t.Paragraph("", fmt.Sprintf("%s: run %d of %s, seed %d", e.Scenario, e.Run, v.Name, e.Seed), color.Bold)
 	t.Paragraph("", fmt.Sprintf("Time 0 is %s. Counts are for zones %s, and → shows the set afterwards.",
 		v.Start.Format("Monday 2006-01-02 15:04 MST"), strings.Join(v.ZoneNames(v.AllZones()), "/")), color.Faint)
 	if weight := e.Result.Weight; weight != 1 {
 		t.Paragraph("", fmt.Sprintf("Rare failures are forced into runs with even numbers. To undo that, this run has the weight %s.", phrase.Number(weight)), color.Faint)
 	}
+	if slices.ContainsFunc(lines, func(l narrate.LogLine) bool { return l.Kind == "calm" }) {
+		t.Paragraph("", "Calm stretches are folded. --from and --to show one in full.", color.Faint)
+	}
 	t.WriteString("\n")
 	days := len(fmt.Sprint(int(v.Duration / engine.Day)))
-	for _, line := range narrate.LogOf(e) {
+	for _, line := range lines {
 		text := line.Text
 		if len(v.Sets) > 1 && line.Set != "" {
 			text = line.Set + ": " + text
@@ -47,6 +55,9 @@ func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error 
 		} else {
 			t.WriteString(clock + t.Paint(scenarios.Printable(text), tone...) + "\n")
 		}
+	}
+	if len(lines) == 0 {
+		t.Paragraph("", "Nothing is decided in that stretch.")
 	}
 	var figures []string
 	measured := measuredIn(e)
@@ -66,8 +77,15 @@ func ExplainText(w io.Writer, e *study.Explanation, colour, wrapped bool) error 
 	return t.Flush(w)
 }
 
-// ExplainJSON writes the same log for scripts.
-func ExplainJSON(w io.Writer, e *study.Explanation) error {
+func linesOf(e *study.Explanation, window *sim.Span) []narrate.LogLine {
+	if window != nil {
+		return narrate.Between(e, *window)
+	}
+	return narrate.LogOf(e)
+}
+
+// ExplainJSON writes the same log for scripts, with no calm stretch folded.
+func ExplainJSON(w io.Writer, e *study.Explanation, window *sim.Span) error {
 	return writeJSON(w, struct {
 		Format   int                           `json:"format"`
 		Scenario string                        `json:"scenario"`
@@ -80,7 +98,7 @@ func ExplainJSON(w io.Writer, e *study.Explanation) error {
 		Log      []narrate.LogLine             `json:"log"`
 		Metrics  map[string]float64            `json:"metrics"`
 		Services map[string]map[string]float64 `json:"services,omitempty"`
-	}{listingFormat, e.Scenario, e.Variant.Name, e.Seed, e.Run, e.Result.Weight, e.Warnings, e.Variant.ZoneNames(e.Variant.AllZones()), narrate.LogOf(e), measuredIn(e), servicesIn(e)})
+	}{listingFormat, e.Scenario, e.Variant.Name, e.Seed, e.Run, e.Result.Weight, e.Warnings, e.Variant.ZoneNames(e.Variant.AllZones()), linesOf(e, window), measuredIn(e), servicesIn(e)})
 }
 
 func servicesIn(e *study.Explanation) map[string]map[string]float64 {

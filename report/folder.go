@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +23,11 @@ const chartsFolder = "charts"
 var marks = [][2]string{{"index.html", htmlMark}, {"summary.md", markdownMark}, {"results.json", store.Mark}, {"runs.csv", csvMark}}
 
 // A Folder is a directory that a report can be written to.
-type Folder struct{ dir string }
+type Folder struct {
+	dir string
+	// Kept is where Write has put a summary that someone had edited, if there was one.
+	Kept string
+}
 
 // OpenFolder creates dir if need be, and makes sure, before any work is done,
 // that a report can go there without replacing anyone else's file.
@@ -35,9 +41,9 @@ func OpenFolder(dir string) (*Folder, error) {
 		return nil, err
 	}
 	if _, err := os.Lstat(filepath.Join(dir, chartsFolder)); err == nil {
-		return &Folder{dir}, store.Probe(filepath.Join(dir, chartsFolder))
+		return &Folder{dir: dir}, store.Probe(filepath.Join(dir, chartsFolder))
 	}
-	return &Folder{dir}, nil
+	return &Folder{dir: dir}, nil
 }
 
 // foreign reports whether there is something at path that lacks our mark.
@@ -87,10 +93,28 @@ func (f *Folder) Write(ctx context.Context, results *study.Results) error {
 			return err
 		}
 	}
+	if err := f.keepEditedSummary(); err != nil {
+		return err
+	}
 	if err := files.Commit(); err != nil {
 		return err
 	}
 	return f.removeOldCharts(func(name string) bool { return writers[name] != nil })
+}
+
+// keepEditedSummary moves it out of the way, under a name that is free.
+func (f *Folder) keepEditedSummary() error {
+	path := filepath.Join(f.dir, "summary.md")
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && isUnedited(string(text)) {
+		return nil
+	}
+	for n := 1; ; n++ {
+		f.Kept = filepath.Join(f.dir, fmt.Sprintf("summary.edited-%d.md", n))
+		if _, err := os.Lstat(f.Kept); err != nil {
+			return os.Rename(path, f.Kept)
+		}
+	}
 }
 
 // freeChartName steps aside from files that are not ours.

@@ -12,8 +12,8 @@ import (
 func JSON(w io.Writer, results *study.Results) error {
 	shared := shareable(results)
 	for _, s := range shared.Scenarios {
-		s.Source = nil
-		for _, v := range s.Variants {
+		s.Source, s.Incident = nil, nil
+		for _, v := range s.AllVariants {
 			v.Timelines = nil
 		}
 	}

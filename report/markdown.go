@@ -1,6 +1,7 @@
 package report
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"regexp"
@@ -28,30 +29,64 @@ func writeMarkdown(w io.Writer, results *study.Results) error {
 		m.table(o.Overview)
 	}
 	for _, s := range o.Sections {
-		m.block("## %s", s.Title)
-		m.block("%s", s.Question)
-		m.block("**%s**", s.Answer)
-		for _, warning := range s.Warnings {
-			m.block("> %s", warning)
-		}
-		m.block("%s", strings.Join(s.Setup, " "))
-		for _, t := range s.Tables() {
-			m.table(t)
-		}
-		m.WriteString("\n")
-		for _, f := range s.Findings {
-			m.WriteString(strings.TrimSpace("- "+escape(f.Text)+" "+code(f.Command)) + "\n")
-		}
-		for _, sentence := range slices.Concat(s.Checked, s.Caveats) {
-			m.WriteString("- " + escape(sentence) + "\n")
-		}
-		fmt.Fprintf(&m.Builder, "\nMade by zonesim %s with %s\n", escape(o.Version), code(s.Command))
+		m.section(s)
 	}
+	fmt.Fprintf(&m.Builder, "\nMade by zonesim %s with %s\n", escape(o.Version), code(o.Command))
+	m.WriteString(seal(m.String()))
 	_, err := io.WriteString(w, m.String())
 	return err
 }
 
 type markdown struct{ strings.Builder }
+
+const sealMark = "<!-- sha256 "
+
+// seal returns the line that ends a summary, by which an edit of it shows.
+func seal(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%s%x -->\n", sealMark, sum[:8])
+}
+
+func isUnedited(summary string) bool {
+	at := max(0, strings.LastIndex(summary, sealMark))
+	return summary[at:] == seal(summary[:at])
+}
+
+func (m *markdown) section(s *outline.Section) {
+	m.block("## %s", s.Title)
+	m.block("%s", s.Question)
+	m.WriteString("\n" + strings.TrimSpace("**"+escape(s.Choice)+"** "+escape(s.Why)) + "\n")
+	for _, warning := range s.Warnings {
+		m.block("> %s", warning)
+	}
+	m.terms(s.Facts)
+	for _, t := range s.Evidence {
+		m.table(t)
+	}
+	m.terms(s.Designs)
+	for _, alert := range slices.Concat(s.Alerts, s.Caveats) {
+		m.block("%s", alert)
+	}
+	m.WriteString("\n<details><summary>Details</summary>\n")
+	m.block("%s", strings.Join(s.Setup, " "))
+	for _, t := range append(slices.Clip(s.Details), s.Assumptions) {
+		if t != nil {
+			m.table(t)
+		}
+	}
+	m.WriteString("\n")
+	for _, f := range s.Findings {
+		m.WriteString(strings.TrimSpace("- "+escape(f.Text)+" "+code(f.Command)) + "\n")
+	}
+	m.WriteString("\n</details>\n")
+}
+
+func (m *markdown) terms(terms []outline.Term) {
+	m.WriteString("\n")
+	for _, t := range terms {
+		m.WriteString("- **" + escape(t.Name) + ":** " + escape(t.Text) + "\n")
+	}
+}
 
 func (m *markdown) block(format, text string) {
 	text = escape(text)
@@ -73,7 +108,7 @@ func (m *markdown) table(t *outline.Table) {
 			if c.Good() || c.Bad() {
 				verdict = "**" + verdict + "**"
 			}
-			m.WriteString(" " + strings.Join(strings.Fields(escape(c.Text)+" "+c.Bounds+" "+verdict), " ") + " |")
+			m.WriteString(" " + strings.Join(strings.Fields(escape(c.Text)+" "+escape(c.Bounds)+" "+verdict), " ") + " |")
 		}
 	}
 	m.WriteString("\n")

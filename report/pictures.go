@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/zonesim/zonesim/report/internal/chart"
 	"github.com/zonesim/zonesim/sim/study"
+	"golang.org/x/sync/errgroup"
 )
 
 // A picture is a chart, drawn.
 type picture struct {
 	*chart.Figure
-	file     string // without its extension
-	svg, png []byte
+	file string // without its extension
+	// svg and png are the files. The page has svg too, or half where that fits, and phone.
+	svg, png, half, phone []byte
 }
 
 // drawPictures draws the charts of each scenario. It asks name for a free file name for each.
@@ -23,23 +23,29 @@ func drawPictures(ctx context.Context, results *study.Results, name func(wanted 
 	all := make([][]*picture, len(results.Scenarios))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	encode := func(into *[]byte, as func(note string) ([]byte, error), file string) {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				*into, err = as(chartMark(file))
+			}
+			return err
+		})
+	}
 	for i, s := range results.Scenarios {
 		prefix := ""
 		if len(results.Scenarios) > 1 {
 			prefix = chart.Slug(fmt.Sprint(i+1, " ", s.Name)) + "-"
 		}
-		for _, figure := range chart.All(s) {
+		halves, phones := chart.All(s, chart.Half), chart.All(s, chart.Phone)
+		for k, figure := range chart.All(s, chart.Slide) {
 			p := &picture{Figure: figure, file: name(prefix + figure.Name)}
 			all[i] = append(all[i], p)
-			group.Go(func() (err error) {
-				if err = ctx.Err(); err == nil {
-					p.svg, err = figure.SVG(chartMark(p.file))
-				}
-				if err == nil {
-					p.png, err = figure.PNG(chartMark(p.file))
-				}
-				return err
-			})
+			encode(&p.svg, figure.SVG, p.file)
+			encode(&p.png, figure.PNG, p.file)
+			encode(&p.phone, phones[k].SVG, p.file)
+			if k == 0 || figure.Place == chart.Paired {
+				encode(&p.half, halves[k].SVG, p.file)
+			}
 		}
 	}
 	return all, group.Wait()

@@ -69,7 +69,7 @@ func TestNamesStayText(t *testing.T) {
 	r := results(t, scenarios.Options{}, hostile)
 	dir := written(t, r)
 	for file, forbidden := range map[string][]string{
-		"index.html":   {"<script", "<img", "<b>", "\x1b", os.TempDir()},
+		"index.html":   {"<script>alert", "<img", "<b>", "\x1b", os.TempDir()},
 		"summary.md":   {"<script", "<img", " | [a]", "\n# ", " @everyone", " **a name that is far too long to fit in any column of a table, and has no end in sight at all** |", "\x1b"},
 		"results.json": {os.TempDir()},
 	} {
@@ -84,7 +84,7 @@ func TestNamesStayText(t *testing.T) {
 		t.Errorf("runs.csv: %v, %q", err, rows[1])
 	}
 	var text strings.Builder
-	if err := Text(&text, r, false); err != nil || strings.ContainsAny(text.String(), "\x1b\a") {
+	if err := Text(&text, r, Display{Details: true}); err != nil || strings.ContainsAny(text.String(), "\x1b\a") {
 		t.Errorf("the text can steer a terminal: %v", err)
 	}
 }
@@ -195,7 +195,7 @@ func TestAWarningReachesEveryFormat(t *testing.T) {
 	r := results(t, scenarios.Options{Set: []string{`event=[{name="sale",at="9d",scale_to=1}]`}}, example("placement"))
 	dir := written(t, r)
 	var text, printed bytes.Buffer
-	if err := errors.Join(Text(&text, r, false), JSON(&printed, r)); err != nil {
+	if err := errors.Join(Text(&text, r, Display{Details: true}), JSON(&printed, r)); err != nil {
 		t.Fatal(err)
 	}
 	for i, output := range [][]byte{text.Bytes(), printed.Bytes(), contentOf(t, dir, "index.html"), contentOf(t, dir, "summary.md"), contentOf(t, dir, "runs.csv"), contentOf(t, dir, "results.json")} {

@@ -2,6 +2,8 @@ package report
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/zonesim/zonesim/report/internal/redact"
 	"github.com/zonesim/zonesim/scenarios"
@@ -14,8 +16,11 @@ func shareable(results *study.Results) *study.Results {
 	return redact.Copy(edited(results, func(s *study.Scenario) {
 		source := *s.Source
 		source.Text, source.Options = scenarios.WithoutComments(source.Text), source.Options.WithoutComments()
-		if filepath.IsAbs(source.Path) {
-			source.Path = filepath.Base(source.Path)
+		if folder := filepath.Dir(source.Path); filepath.IsAbs(folder) {
+			source.Path, source.Files = filepath.Base(source.Path), slices.Clone(source.Files)
+			for i, file := range source.Files {
+				source.Files[i] = filepath.ToSlash(strings.TrimPrefix(file, folder+string(filepath.Separator)))
+			}
 		}
 		source.Path = filepath.ToSlash(source.Path)
 		s.Source = &source

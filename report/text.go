@@ -18,14 +18,21 @@ import (
 // terminalRows is the most variants that a table lists.
 const terminalRows = 40
 
+// A Display says how text is shown.
+type Display struct {
+	Colour bool
+	// Details adds to an answer all that stands behind it.
+	Details bool
+}
+
 // Text writes results for a terminal 100 columns wide.
-func Text(w io.Writer, results *study.Results, colour bool) error {
-	o, t := outline.New(results, terminalRows), &terminal.Writer{Colour: colour}
+func Text(w io.Writer, results *study.Results, d Display) error {
+	o, t := outline.New(results, terminalRows), &terminal.Writer{Colour: d.Colour}
 	for i, s := range o.Sections {
 		if i > 0 {
 			t.WriteString("\n" + strings.Repeat("─", terminal.Width) + "\n\n")
 		}
-		writeSection(t, s)
+		writeSection(t, s, d.Details)
 	}
 	if o.Overview != nil {
 		t.WriteString("\n" + strings.Repeat("═", terminal.Width) + "\n")
@@ -36,11 +43,31 @@ func Text(w io.Writer, results *study.Results, colour bool) error {
 	return t.Flush(w)
 }
 
-func writeSection(t *terminal.Writer, s *outline.Section) {
+// writeSection ends with the answer, which is what stays on the screen.
+func writeSection(t *terminal.Writer, s *outline.Section, details bool) {
 	t.Paragraph("", s.Title, color.Bold)
 	t.Paragraph("", s.Question)
+	if details {
+		writeDetails(t, s)
+	}
+	t.Terms(s.Designs)
+	for _, table := range s.Evidence {
+		t.Table(table)
+	}
+	for _, alert := range slices.Concat(s.Alerts, s.Caveats) {
+		t.Paragraph("- ", alert)
+	}
+	t.Terms(s.Facts)
+	t.WriteString("\n")
+	for _, warning := range s.Warnings {
+		t.Paragraph("", warning, color.FgYellow)
+	}
+	t.Lead(s.Choice, s.Why)
+}
+
+func writeDetails(t *terminal.Writer, s *outline.Section) {
 	t.Paragraph("", strings.Join(s.Setup, " "), color.Faint)
-	for _, table := range s.Tables() {
+	for _, table := range s.Details {
 		t.Table(table)
 	}
 	t.WriteString("\n")
@@ -50,14 +77,9 @@ func writeSection(t *terminal.Writer, s *outline.Section) {
 			t.Command(f.Command)
 		}
 	}
-	for _, sentence := range slices.Concat(s.Checked, s.Caveats) {
-		t.Paragraph("- ", sentence)
+	if s.Assumptions != nil {
+		t.Sentences(s.Assumptions)
 	}
-	t.WriteString("\n")
-	for _, warning := range s.Warnings {
-		t.Paragraph("", warning, color.FgYellow)
-	}
-	t.Paragraph("", s.Answer, color.Bold)
 }
 
 // Announcement says how large a sweep is, before its so many runs are played.

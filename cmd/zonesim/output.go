@@ -15,12 +15,14 @@ import (
 type output struct {
 	command *cobra.Command
 	format  *choice
+	details bool
 	dir     string
 	folder  *report.Folder
 }
 
 func newOutput(c *cobra.Command) *output {
 	o := &output{command: c, format: formatFlag(c, "text", "markdown", "json", "csv")}
+	c.Flags().BoolVar(&o.details, "details", false, "print every table and finding, and not only the answer")
 	c.Flags().StringVar(&o.dir, "out", "", "also write a page, charts, a summary and the data to `DIR`")
 	cobra.CheckErr(c.MarkFlagDirname("out"))
 	return o
@@ -50,8 +52,11 @@ func (o *output) write(results *study.Results) error {
 	if err := o.print(results); err != nil || folderErr != nil {
 		return errors.Join(folderErr, err)
 	}
+	if o.folder != nil && o.folder.Kept != "" {
+		o.command.PrintErrf("summary.md was edited, and is kept as %s\n", o.folder.Kept)
+	}
 	if o.folder != nil {
-		o.command.PrintErrf("\nThe report is in %s\n", filepath.Join(o.dir, "index.html"))
+		o.command.PrintErrf("The report is in %s\n", filepath.Join(o.dir, "index.html"))
 	}
 	return nil
 }
@@ -66,7 +71,7 @@ func (o *output) print(results *study.Results) error {
 	case "csv":
 		return report.CSV(w, results)
 	}
-	return report.Text(w, results, colour())
+	return report.Text(w, results, report.Display{Colour: colour(), Details: o.details})
 }
 
 // gate writes results, and fails if their expectations are not met.

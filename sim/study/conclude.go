@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -20,7 +19,7 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 	s := &Scenario{
 		Name: p.Name, Description: p.Description, Seed: p.Seed, Runs: p.Runs, Duration: p.Variants[0].Duration,
 		Compare: p.Options.Compare, Changes: p.Changes, Sweep: p.Sweep, Variants: slices.Clip(cases[:len(p.Variants)]), Warnings: p.Warnings.Briefs(),
-		Start: dateOf(p.Variants[0], 0), Caveats: p.Caveats, Source: SourceOf(p.Scenario),
+		Start: dateOf(p.Variants[0], 0), Caveats: p.Caveats, World: worldOf(p.Variants), Source: SourceOf(p.Scenario),
 	}
 	s.Source.CheckAssumptions, s.Source.QuickCheck = p.options.CheckAssumptions, p.options.QuickCheck
 	if err := checkMeasured(p, s.Variants); err != nil {
@@ -46,16 +45,6 @@ func (p *plan) conclude(ctx context.Context, samples []*trials.Sample) (*Scenari
 		v.KeepRuns(p.options.KeepRuns)
 	}
 	return s, nil
-}
-
-// SourceOf returns what it takes to load s again.
-func SourceOf(s *scenarios.Scenario) *Source {
-	source := &Source{Path: s.Source.Path, Text: string(s.Source.Text), Exports: s.Source.Exports, Presets: s.Presets, Options: s.Options}
-	source.Options.Runs, source.Options.Seed = s.Runs, &s.Seed
-	for _, name := range slices.Sorted(maps.Keys(s.Source.Files)) {
-		source.Files = append(source.Files, s.Source.Locate(name))
-	}
-	return source
 }
 
 // summarizeAll returns the result of each of the first so many cases as there are samples.

@@ -68,7 +68,6 @@ func (c *Contrast) telling() float64 {
 
 // contrastsIn returns one contrast for each way in which a metric differs, over the worlds.
 func (c *contest) contrastsIn(id metric.ID, x, reference *contender) (found []Contrast) {
-	by := criterionOf(id, c.duration)
 	for own, others := range x.pairs(reference) {
 		_, verdict := difference(own, others, id, c.duration)
 		x.Alike = x.Alike && (verdict == Same || verdict == "")
@@ -82,7 +81,7 @@ func (c *contest) contrastsIn(id metric.ID, x, reference *contender) (found []Co
 		f, from, to := &found[at], meanOf(others, id), meanOf(own, id)
 		f.In = append(f.In, own.Name)
 		if math.Abs(to-from) > math.Abs(f.To-f.From) {
-			f.From, f.To, f.Matters = from, to, by.matters(from, to)
+			f.From, f.To, f.Matters = from, to, Matters(id, c.duration, from, to)
 		}
 	}
 	return found

@@ -49,6 +49,12 @@ func (c *criterion) matters(a, b float64) bool {
 	return engine.AtLeast.Holds(math.Abs(a-b), margin)
 }
 
+// Matters reports whether two means of a metric are far enough apart to decide by.
+func Matters(id metric.ID, duration engine.Seconds, a, b float64) bool {
+	by := criterionOf(id, duration)
+	return by.matters(a, b)
+}
+
 func meanOf(v *Variant, id metric.ID) float64 { return v.Metrics[id.String()].Mean }
 
 // lag returns how far v is behind another, if that is resolved and matters, and else 0.

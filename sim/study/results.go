@@ -37,6 +37,7 @@ type Scenario struct {
 	Variants    []*Variant       `json:"variants"`
 	Comparisons []Comparison     `json:"comparisons"`
 	Decision
+	World World `json:"world"`
 	// Incident is filled with Options.Timelines.
 	Incident *Incident `json:"incident,omitempty"`
 	// Search and Stress are set by the commands of those names.
@@ -48,19 +49,6 @@ type Scenario struct {
 	Caveats     []string     `json:"caveats,omitempty"`
 	Assumptions []Assumption `json:"assumptions"`
 	Source      *Source      `json:"source,omitempty"`
-}
-
-// A Source is what it takes to run a scenario again.
-type Source struct {
-	Path string `json:"path"`
-	Text string `json:"text"`
-	// Exports names the files that Text was imported from, Files the others that it needs, and Presets those that it includes.
-	Exports          []string          `json:"exports,omitempty"`
-	Files            []string          `json:"files,omitempty"`
-	Presets          []string          `json:"presets,omitempty"`
-	Options          scenarios.Options `json:"options"`
-	CheckAssumptions bool              `json:"check_assumptions,omitempty"`
-	QuickCheck       bool              `json:"quick_check,omitempty"`
 }
 
 // A Variant is the result of one variant, in one sweep combination.
@@ -105,8 +93,9 @@ type Variant struct {
 	Autoscale bool `json:"autoscale"`
 	// Weighted is set if rare failures were forced into some runs, which then count for less.
 	Weighted bool `json:"weighted,omitempty"`
-	// Placeholder is set if some demand is made up.
-	Placeholder bool `json:"placeholder,omitempty"`
+	// Placeholder is set if some demand is made up, and PlaceholderEvictions if some rate of those is.
+	Placeholder          bool `json:"placeholder,omitempty"`
+	PlaceholderEvictions bool `json:"placeholder_evictions,omitempty"`
 	// PartlyPriced is set if cost leaves out some VMs.
 	PartlyPriced bool `json:"partly_priced,omitempty"`
 	// WorstRun is numbered from 1, as all runs are.

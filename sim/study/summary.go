@@ -48,7 +48,7 @@ func summarize(v *scenarios.Variant, s *trials.Sample, confidence float64) *Vari
 		PartlyPriced: v.CanMeasure(metric.Cost) && v.AnyConfig(func(c *scenarios.Config) bool { return !c.Priced }),
 		Values:       s.Columns, Weights: s.Weights, Weighted: s.Weights != nil, WorstRun: worstRun(s) + 1,
 	}
-	result.Placeholder, result.Services = v.HasPlaceholder(), map[string]*Service{}
+	result.Placeholder, result.PlaceholderEvictions, result.Services = v.HasPlaceholder(), v.HasPlaceholderEvictions(), map[string]*Service{}
 	result.measureAll(v, "", result.Expectations)
 	result.Harm, result.Build, result.Overrides = harmOf(result), scenarios.BuildOf(v), v.Overrides
 	for i, service := range v.Services {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -11,6 +12,7 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/internal/phrase"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim"
 )
 
 // An axis is a range and its ticks.
@@ -69,6 +71,15 @@ func (a axis) titled(label string) axis {
 	return a
 }
 
+// unlabelled returns an axis for a panel whose neighbour has the same one.
+func (a axis) unlabelled() axis {
+	a.label, a.ticks = "", slices.Clone(a.ticks)
+	for i := range a.ticks {
+		a.ticks[i].Label = ""
+	}
+	return a
+}
+
 // timeAxis returns an axis in seconds, with at most so many steps of a length that people count in.
 func timeAxis(duration engine.Seconds, steps engine.Seconds) axis {
 	units := []struct {
@@ -97,11 +108,54 @@ func timeAxis(duration engine.Seconds, steps engine.Seconds) axis {
 }
 
 // rows returns a vertical axis on which the i-th name stands at -i.
-func rows(names []string) axis {
-	const width vg.Length = 170
+func rows(names []string, width vg.Length, lines int) axis {
 	a := axis{min: 0.5 - float64(len(names)), max: 0.5}
 	for i, name := range names {
-		a.ticks = append(a.ticks, plot.Tick{Value: float64(-i), Label: strings.Join(fit(mutedText, name, width, 2), "\n")})
+		a.ticks = append(a.ticks, plot.Tick{Value: float64(-i), Label: strings.Join(fit(mutedText, name, width, lines), "\n")})
+	}
+	return a
+}
+
+// thickness returns the width that a vertical axis takes.
+func (a axis) thickness() (width vg.Length) {
+	for _, t := range a.ticks {
+		width = max(width, mutedText.Width(t.Label))
+	}
+	if a.label != "" {
+		width += lineHeight + 5
+	}
+	return width
+}
+
+// clockAxis returns an axis over a window of a run, with ticks at round times of day. The window begins at start.
+func clockAxis(window sim.Span, start time.Time, steps engine.Seconds) axis {
+	lengths := []engine.Seconds{engine.Minute, 5 * engine.Minute, 15 * engine.Minute, 30 * engine.Minute, engine.Hour, 2 * engine.Hour, 3 * engine.Hour, 6 * engine.Hour, 12 * engine.Hour, engine.Day}
+	at, _ := slices.BinarySearch(lengths[:len(lengths)-1], (window[1]-window[0])/steps)
+	step, a := lengths[at], axis{min: float64(window[0]), max: float64(window[1])}
+	_, offset := start.Zone()
+	sinceMidnight := (engine.Seconds(start.Unix()+int64(offset))%engine.Day + engine.Day) % engine.Day
+	for t := (step - sinceMidnight%step) % step; window[0]+t <= window[1]; t += step {
+		a.ticks = append(a.ticks, plot.Tick{Value: float64(window[0] + t), Label: start.Add(time.Duration(t) * time.Second).Format("Mon 15:04")})
+	}
+	return a
+}
+
+// A logScale places amounts by their logarithm. Its lowest tick stands for nothing, and for whatever is less than that tick.
+type logScale struct{ floor float64 }
+
+func (l logScale) place(amount float64) float64 { return math.Log10(max(amount, l.floor)) }
+
+// axis returns one up to some amount, with those of the ticks that it needs.
+func (l logScale) axis(highest float64, ticks []float64, label func(float64) string) axis {
+	a := axis{min: l.place(0) - 0.4, max: l.place(highest), grid: true, ticks: []plot.Tick{{Value: l.place(0), Label: label(0)}}}
+	for _, t := range ticks {
+		if t > l.floor {
+			a.ticks = append(a.ticks, plot.Tick{Value: l.place(t), Label: label(t)})
+		}
+		if t > l.floor && t >= highest {
+			a.max = l.place(t)
+			break
+		}
 	}
 	return a
 }
@@ -112,7 +166,7 @@ func (a axis) thinned(length vg.Length, size func(label string) vg.Length) axis 
 	for _, t := range a.ticks {
 		if n := len(kept); n > 0 {
 			apart := vg.Length(math.Abs(t.Value-kept[n-1].Value)/(a.max-a.min)) * length
-			if apart < (size(t.Label)+size(kept[n-1].Label))/2+4 {
+			if apart < (size(t.Label)+size(kept[n-1].Label))/2+6 {
 				continue
 			}
 		}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -17,33 +18,60 @@ func rowsOf(s *scene, variants []*study.Variant) (y axis, height vg.Length) {
 	for _, v := range variants {
 		names = append(names, phrase.Label(s.Scenario, v))
 	}
-	return rows(names), max(32*vg.Length(len(names)), min(48*vg.Length(len(names)), 160))
+	const roomy = 10
+	if len(names) > roomy && s.layout == Slide {
+		return rows(names, 0.35*s.layout.width, 1), 18 * vg.Length(len(names))
+	}
+	return rows(names, 0.3*s.layout.width, 2), max(32*vg.Length(len(names)), min(44*vg.Length(len(names)), 130))
 }
 
-// successChart uses dots and not bars, since its axis need not start at 0.
 func successChart(s *scene) *Figure {
-	const id = metric.AllocationSuccess
+	f := meansChart(s, metric.AllocationSuccess, "Requested VMs placed at the first asking")
+	if f != nil {
+		f.Name = "allocation-success"
+	}
+	return f
+}
+
+// decidingChart shows the metric in which the designs first differ enough to matter, unless another chart does.
+func decidingChart(s *scene) *Figure {
+	for _, d := range s.Designs {
+		if i := slices.IndexFunc(d.Contrasts, func(c study.Contrast) bool { return c.Matters }); i >= 0 && s.Sweep == nil {
+			if id, _ := metric.Named(d.Contrasts[i].Metric); id != metric.AllocationSuccess && (id != metric.DemandServed || s.Incident == nil) {
+				return meansChart(s, id, phrase.Heading(id))
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// meansChart uses dots and not bars, since its axis need not start at 0.
+func meansChart(s *scene, id metric.ID, label string) *Figure {
 	variants := measuring(s.listed, id)
 	if len(variants) == 0 {
 		return nil
 	}
-	style, extent := phrase.StyleOver(id, variants...), []float64{1}
+	style := phrase.StyleOver(id, variants...)
+	var extent []float64
 	var values []string
 	for _, v := range variants {
-		low, _ := ends(summary(v, id).Interval)
-		extent, values = append(extent, low), append(values, style.Estimate(summary(v, id).Interval))
+		low, high := ends(summary(v, id).Interval)
+		value := style.Estimate(summary(v, id).Interval)
+		if s.layout == Phone {
+			value = style.Value(summary(v, id).Mean)
+		}
+		extent, values = append(extent, low, high), append(values, value)
 	}
 	y, height := rowsOf(s, variants)
-	x := shares(0.02, 5, extent...).titled("Requested instances placed at the first asking")
-	omitted := ""
-	if len(variants) < len(s.listed) {
-		omitted = " Variants that requested nothing are left out."
+	x := scale(style.Unit, 5, append(extent, 0)...)
+	if id == metric.AllocationSuccess {
+		x = shares(0.02, 5, append(extent, 1)...)
 	}
-	return &Figure{
-		Name: "allocation-success", Title: "Allocation success by variant", rowHeight: height, gutter: gutterFor(values),
-		subtitle: s.subtitle("Marks are means, and bars their 95% intervals.") + s.some(s.listed) + omitted,
-		Reading:  "Further right is better. The axis may not start at 0%. Intervals that overlap can still hide a clear run-by-run difference, which the table above gives.",
-		panels: [][]*panel{{{x: x, y: y, paint: func(e *canvas) {
+	f := &Figure{
+		Name: Slug(id.String()), Title: s.spanOf(id, variants), Place: Main, rowHeight: height, gutter: gutterFor(values),
+		subtitle: s.subtitle("Marks are means, and bars their 95% intervals.") + s.some(variants),
+		panels: [][]*panel{{{x: x.titled(label), y: y, paint: func(e *canvas) {
 			for i, v := range variants {
 				m, row := s.mark(v), float64(-i)
 				low, high := ends(summary(v, id).Interval)
@@ -54,19 +82,21 @@ func successChart(s *scene) *Figure {
 			}
 		}}}},
 	}
+	if x.min > 0 {
+		f.Reading = "The axis does not start at 0."
+	}
+	return f
 }
 
 func failuresChart(s *scene) *Figure {
-	return byReason(s, &Figure{
-		Name: "failures", Title: "Why instances failed",
-		Reading: "Reasons that begin with \"room, but\" are the policy's doing: those instances would have fitted.",
-	}, "Failed instances per run", phrase.Failures, s.listed, func(v *study.Variant) map[string]float64 { return v.FailedByReason })
+	return byReason(s, &Figure{Name: "failures", Title: "The main reason that VMs failed: "},
+		"Failed VMs per run", phrase.Failures, s.listed, func(v *study.Variant) map[string]float64 { return v.FailedByReason })
 }
 
 func waitsChart(s *scene) *Figure {
 	balanced := slices.DeleteFunc(slices.Clone(s.listed), func(v *study.Variant) bool { return !v.Rebalance })
 	return byReason(s, &Figure{
-		Name: "balancer-waits", Title: "Why the balancer waited",
+		Name: "balancer-waits", Title: "The main reason that the balancer waited: ",
 		Reading: "The time for which a set was unbalanced and no move could start, by the first reason that applied.",
 	}, "Hours per run", phrase.Waits, balanced, func(v *study.Variant) map[string]float64 { return v.BalancerWait })
 }
@@ -74,16 +104,19 @@ func waitsChart(s *scene) *Figure {
 // byReason fills a figure with a stacked bar for each variant, or returns nil if all are empty.
 func byReason(s *scene, f *Figure, unit string, reasons []phrase.Reason, variants []*study.Variant, amounts func(*study.Variant) map[string]float64) *Figure {
 	totals, values := make([]float64, len(variants)), make([]string, len(variants))
+	main, most := "", 0.0
 	for r, reason := range reasons {
-		occurs := false
+		sum := 0.0
 		for i, v := range variants {
 			totals[i] += amounts(v)[reason.Name]
-			values[i], occurs = phrase.Number(totals[i]), occurs || amounts(v)[reason.Name] > 0
+			values[i], sum = phrase.Number(totals[i]), sum+amounts(v)[reason.Name]
 		}
-		if occurs {
-			f.legend = append(f.legend, legendEntry{label: reason.Label, area: reasonColours[r]})
+		f.addLegend(sum > 0, legendEntry{label: reason.Label, area: reasonColours[r]})
+		if sum > most {
+			main, most = reason.Label, sum
 		}
 	}
+	f.Title += main
 	if f.legend == nil {
 		return nil
 	}
@@ -107,6 +140,7 @@ func byReason(s *scene, f *Figure, unit string, reasons []phrase.Reason, variant
 func spreadChart(s *scene) *Figure {
 	var panels []*panel
 	var height vg.Length
+	title, widest, telling := "", 0.0, 0
 	for _, id := range []metric.ID{metric.AllocationSuccess, metric.DemandServed, metric.LargestZoneShare} {
 		variants := measuring(s.listed, id)
 		if !slices.ContainsFunc(variants, func(v *study.Variant) bool { return summary(v, id).Max-summary(v, id).Min > 1e-9 }) {
@@ -114,7 +148,12 @@ func spreadChart(s *scene) *Figure {
 		}
 		var extent []float64
 		for _, v := range variants {
-			extent = append(extent, summary(v, id).Min, summary(v, id).Max)
+			m := summary(v, id)
+			extent = append(extent, m.Min, m.Max)
+			if m.Max-m.Min > widest {
+				title = fmt.Sprintf("Runs differ: in %s, %s goes from %s to %s", s.name(v), phrase.Metric(id), phrase.Figure(id, m.Min), phrase.Figure(id, m.Max))
+				widest, telling = m.Max-m.Min, len(panels)
+			}
 		}
 		y, rowsHeight := rowsOf(s, variants)
 		height = max(height, min(rowsHeight, 30*max(1.5, vg.Length(len(variants)))))
@@ -132,10 +171,13 @@ func spreadChart(s *scene) *Figure {
 	if panels == nil {
 		return nil
 	}
+	if roomForAll := 4; len(s.listed) > roomForAll {
+		panels = panels[telling : telling+1]
+	}
 	return &Figure{
-		Name: "spread", Title: "How much one run differs from another", rowHeight: height, panels: grid(1, panels),
+		Name: "spread", Title: title, rowHeight: height, panels: grid(1, panels),
 		subtitle: s.subtitle("This is spread, not confidence; the tick is the median run.") + s.some(s.listed),
-		Reading:  "You will live through one run, not the mean. A long thin tail is a rare bad run that the mean hides.",
+		Reading:  "You will live through one run, not the mean.",
 		legend:   []legendEntry{{label: "middle half of runs", area: tint(muted, 0.75)}, {label: "5% to 95% of runs", area: tint(muted, 0.3)}, {label: "all runs", line: muted}},
 	}
 }

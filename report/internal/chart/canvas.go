@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim"
 )
 
@@ -76,24 +75,20 @@ func (e *canvas) bar(c color.Color, from, to, y float64, thickness vg.Length) {
 	e.FillPolygon(c, corners(left, middle-thickness/2, max(e.toX(to), left+0.8), middle+thickness/2))
 }
 
-// shade marks spans of time over the panel's full height.
+// shade marks spans of time over the panel's full height, or if they would hide it, along its top.
 func (e *canvas) shade(c color.NRGBA, spans []sim.Span) {
+	const most, strip = 12, 5
+	middle, height := (e.panel.y.min+e.panel.y.max)/2, e.Max.Y-e.Min.Y
+	if len(spans) > most {
+		middle, height, c.A = e.panel.y.max, strip, 255
+	}
 	for _, span := range spans {
 		from, to, shown := float64(span[0]), float64(span[1]), c
 		if e.toX(to)-e.toX(from) < 1.5 {
-			shown.A *= 2 // a sliver needs more ink to be seen
+			shown.A = max(shown.A, 160) // a sliver needs more ink to be seen
 		}
-		e.bar(shown, from, to, (e.panel.y.min+e.panel.y.max)/2, e.Max.Y-e.Min.Y)
+		e.bar(shown, max(from, e.panel.x.min), min(to, e.panel.x.max), middle, height)
 	}
-}
-
-// trace draws a series over time. A dense one gets a fine line, which hides less.
-func (e *canvas) trace(c color.Color, s sim.Series, end engine.Seconds) {
-	width := vg.Length(1.4)
-	if vg.Length(len(s.At)) > 1.5*(e.Max.X-e.Min.X) {
-		width = 0.4
-	}
-	e.line(pen(c, width, false), steps(s, end)...)
 }
 
 func (m mark) draw(c *draw.Canvas, at vg.Point) {
@@ -115,12 +110,7 @@ func (e *canvas) markOverOthers(m mark, p xy) {
 	if beneath == 0 {
 		m.draw(&e.Canvas, at)
 	} else if beneath <= mostRings {
-		var ring vg.Path
-		radius := 4.5 + 2*vg.Length(beneath)
-		ring.Move(vg.Point{X: at.X + radius, Y: at.Y})
-		ring.Arc(at, radius, 0, 2*math.Pi)
-		e.SetLineStyle(pen(m.colour, 1.4, false))
-		e.Stroke(ring)
+		e.ring(m.colour, at, 4.5+2*vg.Length(beneath))
 	}
 }
 
@@ -144,14 +134,20 @@ func (e *canvas) centred(style text.Style, p xy, content string) {
 	e.FillText(style, e.at(p), content)
 }
 
-// steps returns the corners of a series that holds each value until the next.
-func steps(s sim.Series, end engine.Seconds) (points []xy) {
-	for i, at := range s.At {
-		until := end
-		if i+1 < len(s.At) {
-			until = s.At[i+1]
-		}
-		points = append(points, xy{float64(at), float64(s.Values[i])}, xy{float64(until), float64(s.Values[i])})
+// tag writes a label beside a point, on the side that has room.
+func (e *canvas) tag(style text.Style, p xy, above vg.Length, content string) {
+	at := e.at(p).Add(vg.Point{X: 10, Y: above})
+	content = fitLine(style, content, e.Max.X-e.Min.X)
+	if at.X+style.Width(content) > e.Max.X {
+		at.X = max(e.Min.X, at.X-20-style.Width(content))
 	}
-	return points
+	e.FillText(style, at, content)
+}
+
+func (e *canvas) ring(c color.Color, at vg.Point, radius vg.Length) {
+	var ring vg.Path
+	ring.Move(vg.Point{X: at.X + radius, Y: at.Y})
+	ring.Arc(at, radius, 0, 2*math.Pi)
+	e.SetLineStyle(pen(c, 1.4, false))
+	e.Stroke(ring)
 }

@@ -2,6 +2,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,17 +13,30 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// All returns each chart for which the scenario has something to show.
-func All(result *study.Scenario) []*Figure {
-	s := newScene(result)
-	figures := slices.Concat(
-		sweepCharts(s),
-		[]*Figure{successChart(s), tradeOffChart(s), imbalanceChart(s)},
-		zoneCharts(s),
-		demandCharts(s),
-		[]*Figure{observedChart(s), failuresChart(s), waitsChart(s), spreadChart(s)},
-	)
-	return slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
+// All returns each chart for which the scenario has something to show, the most telling first.
+// Which they are does not depend on the layout.
+func All(result *study.Scenario, layout Layout) []*Figure {
+	s := newScene(result, layout)
+	var figures []*Figure
+	if s.Stress != nil {
+		figures = append(drillCharts(s), incidentChart(s), observedChart(s))
+	} else {
+		harmful, harmless := incidentChart(s), (*Figure)(nil)
+		if harmful != nil && !slices.ContainsFunc(s.Incident.Panels, func(p study.IncidentPanel) bool { return p.Shortfall != nil }) {
+			harmful, harmless = nil, harmful
+		}
+		figures = slices.Concat(
+			[]*Figure{searchChart(s)}, sweepCharts(s),
+			[]*Figure{harmful, decidingChart(s), observedChart(s), successChart(s), imbalanceChart(s), harmless, tradeOffChart(s)},
+			demandCharts(s), zoneCharts(s),
+			[]*Figure{failuresChart(s), waitsChart(s), spreadChart(s)},
+		)
+	}
+	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
+	for _, f := range figures {
+		f.fitTo(layout)
+	}
+	return figures
 }
 
 // maxRows is the most variants that a chart lists by name.
@@ -31,13 +45,14 @@ const maxRows = 24
 // A scene is a scenario's result, with what all its charts agree on.
 type scene struct {
 	*study.Scenario
+	layout           Layout
 	bases, zoneNames []string
 	// listed is the variants that get a row each, and timed those with timelines.
 	listed, timed []*study.Variant
 }
 
-func newScene(result *study.Scenario) *scene {
-	s := &scene{Scenario: result, bases: result.Bases()}
+func newScene(result *study.Scenario, layout Layout) *scene {
+	s := &scene{Scenario: result, layout: layout, bases: result.Bases()}
 	for _, v := range s.Variants {
 		if v.Timelines != nil {
 			s.timed = append(s.timed, v)
@@ -57,16 +72,43 @@ func (s *scene) subtitle(marks string) string {
 	if s.Exact() {
 		return s.Name + ". Nothing is random, so the values are exact."
 	}
-	return fmt.Sprintf("%s, %s. %s", s.Name, phrase.Count(s.Runs, "run"), marks)
+	return strings.TrimSpace(fmt.Sprintf("%s, %s. %s", s.Name, phrase.Count(s.Runs, "run"), marks))
 }
 
-// some says how to read the labels of the variants shown, and if there are more.
+// some says if there are more variants than those shown.
 func (s *scene) some(shown []*study.Variant) string {
-	note := " " + phrase.LabelNote(s.Scenario)
 	if len(shown) < len(s.Variants) {
-		note += fmt.Sprintf(" The first %d of %s.", len(shown), phrase.Count(len(s.Variants), "variant"))
+		return fmt.Sprintf(" %d of %s.", len(shown), phrase.Count(len(s.Variants), "variant"))
 	}
-	return note
+	return ""
+}
+
+// name returns that of a variant within a title.
+func (s *scene) name(v *study.Variant) string {
+	if len(s.Variants) == 1 {
+		return "the fleet"
+	}
+	return phrase.Label(s.Scenario, v)
+}
+
+// extremes returns those of variants with the lowest and the highest of something.
+func extremes(variants []*study.Variant, of func(*study.Variant) float64) (lowest, highest *study.Variant) {
+	order := func(a, b *study.Variant) int { return cmp.Compare(of(a), of(b)) }
+	return slices.MinFunc(variants, order), slices.MaxFunc(variants, order)
+}
+
+// spanOf states how far a metric ranges over variants, as a title.
+func (s *scene) spanOf(id metric.ID, variants []*study.Variant) string {
+	low, high := extremes(variants, func(v *study.Variant) float64 { return summary(v, id).Mean })
+	style := phrase.StyleOver(id, low, high)
+	style.Decimals = min(style.Decimals, phrase.StyleFor(id, study.Interval{Mean: summary(low, id).Mean}, study.Interval{Mean: summary(high, id).Mean}).Decimals)
+	from, to := style.Value(summary(low, id).Mean), style.Value(summary(high, id).Mean)
+	if len(variants) == 1 {
+		return phrase.Heading(id) + ": " + from
+	} else if from == to {
+		return phrase.Heading(id) + ": " + from + " in each variant"
+	}
+	return fmt.Sprintf("%s: from %s in %s to %s in %s", phrase.Heading(id), from, s.name(low), to, s.name(high))
 }
 
 // measuring returns those of variants that have a value for each of ids.

@@ -85,7 +85,7 @@ func figuresOf(edit func(*study.Scenario)) map[string]*Figure {
 	}}
 	edit(s)
 	byName := map[string]*Figure{}
-	for _, f := range All(s) {
+	for _, f := range All(s, Slide) {
 		byName[f.Name] = f
 	}
 	return byName
@@ -115,7 +115,7 @@ func TestEachRunIsDrawnUnderItsOwnTitle(t *testing.T) {
 	figures := figuresOf(func(*study.Scenario) {})
 	for name, perVM := range map[string]float64{"zones-1-flawed": 1, "demand": 10} {
 		for _, p := range figures[name].panels[0] {
-			vms := map[string]float64{"typical run (3)": 6, "worst run (7)": 4}[p.title[strings.Index(p.title, ": ")+2:]]
+			vms := map[string]float64{"typical run (3)": 6, "worst run (7)": 4}[p.title[strings.Index(p.title, ", ")+2:]]
 			checkDrawn(t, p, p.title, xy{0, vms * perVM}, xy{100, vms * perVM})
 		}
 	}

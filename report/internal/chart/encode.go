@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"hash/crc32"
 	"html"
+	"image"
 	"image/png"
+	"math"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -20,7 +23,7 @@ import (
 // SVG returns the figure as SVG, with a note in a comment near its start. It
 // embeds no font, and names fallbacks with the same widths.
 func (f *Figure) SVG(note string) ([]byte, error) {
-	canvas := vgsvg.New(figureWidth, f.height())
+	canvas := vgsvg.New(f.layout.width, f.height())
 	f.draw(draw.New(canvas))
 	var out strings.Builder
 	if _, err := canvas.WriteTo(&out); err != nil {
@@ -37,7 +40,10 @@ func (f *Figure) SVG(note string) ([]byte, error) {
 
 // PNG returns the figure as PNG, with a note in a text chunk near its start.
 func (f *Figure) PNG(note string) ([]byte, error) {
-	canvas := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height()), vgimg.UseDPI(pngDPI))
+	const pixels = 1920 // the width of a slide
+	dpi := math.Floor(float64(pixels * vg.Inch / f.layout.width))
+	size := image.Rect(0, 0, pixels, int(f.height().Dots(dpi)))
+	canvas := vgimg.NewWith(vgimg.UseImage(image.NewRGBA(size)), vgimg.UseDPI(int(dpi)))
 	f.draw(draw.New(canvas))
 	var out bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, canvas.Image()); err != nil {

@@ -13,15 +13,28 @@ import (
 type Figure struct {
 	// Name is fit for a file. Reading is a line on how to read the chart.
 	Name, Title, Reading string
+	Place                Place
+	layout               Layout
 
 	subtitle string
 	legend   []legendEntry
 	panels   [][]*panel // nil leaves a place empty
 	// rowHeight is that of a row of panels, without titles and axis labels.
 	rowHeight vg.Length
-	// gutter is kept free on the right, for values beside a panel.
-	gutter vg.Length
+	// gutter is kept free on the right, for values beside a panel, and headroom between each panel and its title.
+	gutter, headroom vg.Length
 }
+
+// A Place is where a report shows a chart.
+type Place uint8
+
+// The places.
+const (
+	Appendix Place = iota
+	Main
+	// Paired charts are small, and stand two abreast.
+	Paired
+)
 
 // A legendEntry is a label and its sample: a line, an area or a mark.
 type legendEntry struct {
@@ -37,12 +50,6 @@ func (f *Figure) addLegend(needed bool, entry legendEntry) {
 	}
 }
 
-type panel struct {
-	title string
-	x, y  axis
-	paint func(*canvas)
-}
-
 const (
 	panelTitleHeight vg.Length = 20
 	panelGap         vg.Length = 16
@@ -52,6 +59,7 @@ const (
 // header lays out the title, subtitle and legend from the top down, and returns
 // their height. It draws them if it has a canvas.
 func (f *Figure) header(c *draw.Canvas) (height vg.Length) {
+	margin, innerWidth := f.layout.margin, f.layout.inner()
 	height = margin
 	write := func(style text.Style, content string, most int) {
 		for _, line := range fit(style, content, innerWidth, most) {
@@ -61,8 +69,8 @@ func (f *Figure) header(c *draw.Canvas) (height vg.Length) {
 			height += style.Font.Size * 1.35
 		}
 	}
-	write(titleText, f.Title, 2)
-	write(mutedText, f.subtitle, 3)
+	write(titleText, f.Title, int(1600/f.layout.width))
+	write(mutedText, f.subtitle, int(1800/f.layout.width))
 	x := innerWidth
 	for _, entry := range f.legend {
 		label := fitLine(bodyText, entry.label, innerWidth-sampleWidth)
@@ -96,11 +104,11 @@ func (f *Figure) titleHeight() vg.Length {
 	if f.panels[0][0].title == "" {
 		return 0
 	}
-	return panelTitleHeight
+	return panelTitleHeight + f.headroom
 }
 
 func (f *Figure) height() vg.Length {
-	height := f.header(nil) + margin - panelGap/2
+	height := f.header(nil) + f.layout.margin - panelGap/2
 	for _, row := range f.panels {
 		height += f.titleHeight() + f.rowHeight + panelGap/2 + lineHeight
 		if row[0].x.label != "" {
@@ -110,18 +118,28 @@ func (f *Figure) height() vg.Length {
 	return height
 }
 
+// fitTo lays f out. If it is too tall, its rows shrink, and past that it is drawn wider, and so shown smaller.
+func (f *Figure) fitTo(l Layout) {
+	const shortestRow = 44
+	f.layout = l
+	if excess := f.height() - l.tallest; l.tallest > 0 && excess > 0 {
+		f.rowHeight = max(shortestRow, f.rowHeight-excess/vg.Length(len(f.panels)))
+		f.layout.width = max(l.width, f.height()*l.width/l.tallest)
+	}
+}
+
 func (f *Figure) draw(c draw.Canvas) {
 	c.FillPolygon(white, corners(c.Min.X, c.Min.Y, c.Max.X, c.Max.Y))
 	top := f.header(&c)
 	plots := make([][]*plot.Plot, len(f.panels))
 	for r, row := range f.panels {
 		for _, p := range row {
-			plots[r] = append(plots[r], p.plot())
+			plots[r] = append(plots[r], p.plot(f, (f.layout.inner()-f.gutter)/vg.Length(len(row))))
 		}
 	}
 	tiles := draw.Tiles{
 		Rows: len(plots), Cols: len(plots[0]), PadX: panelGap, PadY: f.titleHeight() + panelGap/2,
-		PadTop: top + f.titleHeight(), PadBottom: margin, PadLeft: margin, PadRight: margin + f.gutter,
+		PadTop: top + f.titleHeight(), PadBottom: f.layout.margin, PadLeft: f.layout.margin, PadRight: f.layout.margin + f.gutter,
 	}
 	for r, canvases := range plot.Align(plots, tiles, c) {
 		for i, canvas := range canvases {
@@ -130,52 +148,4 @@ func (f *Figure) draw(c draw.Canvas) {
 			}
 		}
 	}
-}
-
-func (p *panel) plot() *plot.Plot {
-	if p == nil {
-		return nil
-	}
-	out := plot.New()
-	out.BackgroundColor = nil
-	out.Add(p)
-	p.x.applyTo(&out.X)
-	p.y.applyTo(&out.Y)
-	return out
-}
-
-// Plot implements [plot.Plotter].
-func (p *panel) Plot(c draw.Canvas, out *plot.Plot) {
-	e := &canvas{Canvas: c, panel: p}
-	e.toX, e.toY = out.Transforms(&c)
-	c.FillText(panelText, vg.Point{X: c.Min.X, Y: c.Max.Y + panelTitleHeight/2 + 2}, fitLine(panelText, p.title, c.Max.X-c.Min.X))
-	for _, t := range p.x.ticks {
-		if x := e.toX(t.Value); p.x.grid {
-			c.StrokeLine2(pen(faint, 0.75, false), x, c.Min.Y, x, c.Max.Y)
-		} else {
-			c.StrokeLine2(pen(rule, 0.75, false), x, c.Min.Y, x, c.Min.Y-3)
-		}
-	}
-	for _, t := range p.y.ticks {
-		if y := e.toY(t.Value); p.y.grid {
-			c.StrokeLine2(pen(faint, 0.75, false), c.Min.X, y, c.Max.X, y)
-		}
-	}
-	c.StrokeLine2(pen(rule, 0.75, false), c.Min.X, c.Min.Y, c.Max.X, c.Min.Y)
-	p.paint(e)
-}
-
-// grid arranges panels in rows of so many. Only the lowest panel of each column
-// keeps the title of its x axis.
-func grid(columns int, panels []*panel) (rows [][]*panel) {
-	for i, p := range panels {
-		if i%columns == 0 {
-			rows = append(rows, make([]*panel, columns))
-		}
-		rows[i/columns][i%columns] = p
-		if i/columns < (len(panels)-1)/columns {
-			p.x.label = ""
-		}
-	}
-	return rows
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -17,16 +18,16 @@ func heatMap(s *scene, part *slice) *Figure {
 	x, _ := sweepAxis(s.Sweep[0], false)
 	y, _ := sweepAxis(s.Sweep[1], false)
 	height := min(max(24*vg.Length(len(y.ticks)), mutedText.Width(y.label)), 320)
-	x, y = x.thinned(innerWidth-160, mutedText.Width), y.thinned(height, func(string) vg.Length { return 10 })
+	y = y.thinned(height, func(string) vg.Length { return 10 })
 	f := &Figure{
-		Name: "sweep", Title: "The sweep over " + s.Sweep[0].Key + " and " + s.Sweep[1].Key, rowHeight: height, subtitle: s.subtitle("One cell for each combination."),
-		Reading: "Darker is higher, on the scale that each panel's title gives. A combination passes only if no panel marks its cell.",
+		Name: "sweep", Title: sweepFinding(s), rowHeight: height, subtitle: s.subtitle("One cell for each combination."),
+		Reading: "Darker is higher, on the scale that each panel's title gives.",
 	}
 	if len(s.Variants[0].Expectations) > 0 {
 		f.legend = []legendEntry{{label: "fails", area: verdictColours[study.Fail]}, {label: "unresolved", area: verdictColours[study.Unresolved]}}
 		f.subtitle += " Flagged cells do not pass."
 	}
-	f.addLegend(s.Cheapest != "", legendEntry{label: "outlined, the cheapest that passes: " + s.Cheapest, line: ink})
+	f.addLegend(slices.ContainsFunc(part.variants, s.IsCheapest), legendEntry{label: "outlined, the cheapest that passes", line: ink})
 	var panels []*panel
 	for _, q := range quantities(s) {
 		low, high := math.Inf(1), math.Inf(-1)
@@ -40,7 +41,7 @@ func heatMap(s *scene, part *slice) *Figure {
 		if style.Unit == metric.Share {
 			style.Decimals = min(style.Decimals, 3)
 		}
-		title := q.title() + ": " + style.Value(low) + " to " + style.Value(high)
+		title := q.title(s) + ": " + style.Value(low) + " to " + style.Value(high)
 		panels = append(panels, &panel{title: title, x: x, y: y, paint: func(e *canvas) {
 			for _, v := range part.variants {
 				if found, verdict := q.in(v); found != nil {
@@ -55,7 +56,7 @@ func heatMap(s *scene, part *slice) *Figure {
 			}
 		}})
 	}
-	f.panels = grid(1, panels)
+	f.panels = grid(s.layout.columns(min(2, len(panels))), panels)
 	return f
 }
 
@@ -80,7 +81,6 @@ func (e *canvas) cell(at xy, strength float64, value string, verdict study.Verdi
 		e.FillPolygon(colour, []vg.Point{c[3], {X: c[3].X + flag, Y: c[3].Y}, {X: c[3].X, Y: c[3].Y - flag}})
 	}
 	style := bodyText
-	style.Font.Size = 9.5
 	if strength > 0.7 {
 		style.Color = white
 	}

@@ -34,8 +34,11 @@ func quantities(s *scene) (all []quantity) {
 	return slices.DeleteFunc(append(all, quantity{id: s.PriceMetric()}), func(q quantity) bool { return len(measuring(s.Variants, q.id)) == 0 })
 }
 
-func (q quantity) title() string {
-	title := metric.Table[q.id].Label
+func (q quantity) title(s *scene) string {
+	if q.id == s.PriceMetric() && q.expectation == nil {
+		return phrase.PriceLabel(s.Scenario)
+	}
+	title := phrase.Heading(q.id)
 	if q.expectation != nil {
 		title += " (expected " + q.expectation.Bound + ")"
 	}
@@ -56,6 +59,18 @@ func (q quantity) in(v *study.Variant) (*study.Interval, study.Verdict) {
 		return new(summary(v, q.id).Interval), ""
 	}
 	return nil, ""
+}
+
+func sweepFinding(s *scene) string {
+	if s.Cheapest != "" {
+		return "The cheapest design that passes is " + strings.TrimPrefix(s.Cheapest, "base, ")
+	}
+	passing := slices.DeleteFunc(slices.Clone(s.Variants), func(v *study.Variant) bool { return v.Verdict() != study.Pass })
+	if s.Question() == study.WhichPass {
+		return fmt.Sprintf("Expectations are met in %d of %s", len(passing), phrase.Count(len(s.Variants), "combination"))
+	}
+	id := quantities(s)[0].id
+	return s.spanOf(id, measuring(s.Variants, id))
 }
 
 func sweepCharts(s *scene) []*Figure {
@@ -92,19 +107,20 @@ func sweepAxis(swept scenarios.Axis, toScale bool) (a axis, positions []float64)
 
 func sweepLines(s *scene) *Figure {
 	x, positions := sweepAxis(s.Sweep[0], true)
-	x = x.thinned(innerWidth-70, mutedText.Width)
 	position := func(v *study.Variant) float64 { return positions[s.Coordinates(v)[0]] }
 	variants := slices.SortedStableFunc(slices.Values(s.Variants), func(a, b *study.Variant) int { return cmp.Compare(position(a), position(b)) })
 	f := &Figure{
-		Name: "sweep", Title: "The sweep over " + s.Sweep[0].Key, rowHeight: 105, subtitle: s.subtitle("Bands are 95% intervals."),
-		Reading: "An expectation passes where the whole interval is on the right side of its dashed line. The axes may not start at 0.",
+		Name: "sweep", Title: sweepFinding(s), Place: Main, rowHeight: 105, subtitle: s.subtitle("Marks are means, with their intervals."),
+	}
+	if len(s.Variants[0].Expectations) > 0 {
+		f.Reading = "An expectation passes where the whole interval is on the right side of its dashed line."
 	}
 	if len(s.bases) > 1 {
 		f.legend = baseLegend(s)
 	}
 	f.addLegend(len(s.Variants[0].Expectations) > 0, legendEntry{label: "expectation", line: ink, dashed: true})
 	chosen := s.Cheapest != "" && s.Choices()[0]
-	f.addLegend(chosen, legendEntry{label: "cheapest that passes: " + s.Cheapest, area: cheapestShade})
+	f.addLegend(chosen, legendEntry{label: "cheapest that passes", area: cheapestShade})
 	var panels []*panel
 	for _, q := range quantities(s) {
 		var extent []float64
@@ -120,7 +136,7 @@ func sweepLines(s *scene) *Figure {
 			extent = append(extent, q.expectation.Limit)
 		}
 		y := scale(metric.Table[q.id].Unit, 5, extent...)
-		panels = append(panels, &panel{title: q.title(), x: x, y: y, paint: func(e *canvas) {
+		panels = append(panels, &panel{title: q.title(s), x: x, y: y, paint: func(e *canvas) {
 			if v := s.Variant(s.Cheapest); v != nil && chosen {
 				at := e.toX(position(v))
 				e.FillPolygon(cheapestShade, corners(at-8, e.Min.Y, at+8, e.Max.Y))
@@ -184,8 +200,11 @@ func heatMaps(s *scene) (figures []*Figure) {
 	for i, part := range all {
 		if i < most || slices.ContainsFunc(part.variants, s.IsCheapest) {
 			f := heatMap(s, part)
+			if len(all) == 1 || slices.ContainsFunc(part.variants, s.IsCheapest) || i == 0 && s.Cheapest == "" {
+				f.Place = Main
+			}
 			if len(all) > 1 {
-				f.Name, f.Title = Slug(fmt.Sprint("sweep ", i+1, " ", part.name)), f.Title+": "+part.name
+				f.Name, f.subtitle = Slug(fmt.Sprint("sweep ", i+1, " ", part.name)), "For "+part.name+". "+f.subtitle
 			}
 			if len(all) > most {
 				f.subtitle += fmt.Sprintf(" This is slice %d of %s.", i+1, phrase.Fixed(float64(len(all)), 0))
@@ -193,5 +212,6 @@ func heatMaps(s *scene) (figures []*Figure) {
 			figures = append(figures, f)
 		}
 	}
+	slices.SortStableFunc(figures, func(a, b *Figure) int { return int(b.Place) - int(a.Place) })
 	return figures
 }

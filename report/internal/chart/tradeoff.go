@@ -13,9 +13,9 @@ func tradeOffChart(s *scene) *Figure {
 		return nil
 	}
 	f := &Figure{
-		Name: "trade-off", Title: "The trade-off: " + phrase.Metric(up) + " against concentration", rowHeight: 220,
+		Name: "trade-off", Title: s.spanOf(across, variants), rowHeight: 220,
 		subtitle: s.subtitle("Marks are means, and lines their 95% intervals.") + s.some(s.Variants),
-		Reading:  "Up and to the left is better: more delivered, and less to lose in one zone. Rings are variants on the same spot. The axes may not start at 0%.",
+		Reading:  "Up and to the left is better: more delivered, and less to lose in one zone.",
 	}
 	// In a small sweep, shapes tell the combinations of one variant apart.
 	named := len(variants) <= len(variantColours) && (s.Sweep == nil || len(variants) <= len(shapes)*len(s.bases))

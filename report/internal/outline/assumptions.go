@@ -1,57 +1,93 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/zonesim/zonesim/report/internal/phrase"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// checkedAssumptions says which assumptions are in play, and what flipping each one does.
-func checkedAssumptions(v *view) []string {
-	var unchecked, idle, effects []string
-	runs := 0
-	for _, a := range v.Assumptions {
-		switch effect := effectOf(v, &a); {
-		case a.Status == study.Unchecked:
-			unchecked = append(unchecked, a.Key+" = "+a.Value)
-		case effect != "":
-			effects = append(effects, fmt.Sprintf("With %s = %s, %s.", a.Key, a.FlippedTo, effect))
-		case a.FlippedTo != "":
-			idle = append(idle, a.Key+" = "+a.FlippedTo)
+// robustness says whether the answer stands if Azure behaves otherwise than we assume, and then who moves most.
+func robustness(v *view) string {
+	var changes []string
+	var largest *study.Assumption
+	checked, unchecked := 0, 0
+	for i, a := range v.Assumptions {
+		if a.FlippedTo != "" {
+			checked++
+		} else if a.Status == study.Unchecked {
+			unchecked++
 		}
-		runs = max(runs, a.Runs)
+		if change := changeOf(v, &a); change != "" {
+			changes = append(changes, "if "+phrase.Assumption(a.Key, a.FlippedTo)+", "+change)
+		}
+		if a.Effect != nil && (largest == nil || outweighs(&a, largest)) {
+			largest = &v.Assumptions[i]
+		}
 	}
-	if unchecked != nil {
-		return []string{"Where Azure does not say, we assume " + phrase.List(unchecked) + ". Not checked: --check-assumptions shows whether the verdicts depend on that."}
+	guesses := phrase.Number(float64(checked+unchecked)) + " " + english.PluralWord(checked+unchecked, "guess", "")
+	text := "The answer holds if any of our " + guesses + " about Azure is wrong."
+	switch {
+	case checked == 1 && unchecked == 0 && changes == nil:
+		text = "The answer holds if our one guess about Azure is wrong."
+	case unchecked > 0:
+		return "Not checked against our " + guesses + " about Azure; --check-assumptions does that."
+	case checked == 0:
+		return "None of our guesses about Azure plays a part."
+	case changes != nil:
+		text = "The answer hangs on a guess about Azure: " + strings.Join(changes, "; ") + "."
 	}
-	if idle != nil {
-		effects = append(effects, "Success, demand served and concentration stay as they are with "+strings.Join(idle, " or ")+".")
+	if largest != nil {
+		text += fmt.Sprintf(" The largest effect: if %s, %s.", phrase.Assumption(largest.Key, largest.FlippedTo), effectOf(v, largest.Effect))
 	}
-	if effects == nil {
-		return []string{"No assumption under [assume] is left to check in this scenario."}
-	}
-	if 0 < runs && runs < v.Runs {
-		effects = append(effects, fmt.Sprintf("That is over the first %s; --check-assumptions uses all.", phrase.Count(runs, "run")))
-	}
-	return []string{joined(effects...)}
+	return text
 }
 
-// effectOf words the expectations whose verdict changes when an assumption is flipped, and the figure that moves most.
-func effectOf(v *view, a *study.Assumption) string {
-	var parts []string
-	if e := a.Effect; e != nil {
-		id, _ := metric.Named(e.Metric)
-		parts = append(parts, fmt.Sprintf("%s%s goes %s", theMetric(id), within(v, e.Variant), fromTo(id, e.From, e.To)))
+// outweighs puts first an assumption that changes the choice, and then the one that moves a figure further.
+func outweighs(a, other *study.Assumption) bool {
+	if (a.Instead == "") != (other.Instead == "") {
+		return a.Instead != ""
 	}
+	return math.Abs(a.Effect.To-a.Effect.From) > math.Abs(other.Effect.To-other.Effect.From)
+}
+
+// changeOf words what becomes of the choice, or of the verdicts on expectations, when an assumption is flipped.
+func changeOf(v *view, a *study.Assumption) string {
+	if a.Instead != "" {
+		return "choose " + v.quoted(a.Instead)
+	}
+	var changes []string
 	for _, c := range a.Changes {
-		if c.Bound != "" {
-			parts = append(parts, fmt.Sprintf("%s %s%s goes from %s to %s", c.Metric, c.Bound, within(v, c.Variant), c.From, c.To))
+		change := strings.TrimPrefix(within(v, c.Variant), " in ") + " " + verdictVerbs[c.To]
+		if len(v.Variants) == 1 {
+			change = "it" + change
+		}
+		if c.Bound != "" && !slices.Contains(changes, change) {
+			changes = append(changes, change)
 		}
 	}
-	return phrase.List(parts)
+	return phrase.List(changes)
+}
+
+// effectOf words the figure that moves most.
+func effectOf(v *view, e *study.Effect) string {
+	id, _ := metric.Named(e.Metric)
+	if d := v.drill(e.Drill); d != nil {
+		lost := func(served float64) string { return phrase.Hours((1 - served) * d.Duration.Hours()) }
+		return fmt.Sprintf("%s loses %s of demand instead of %s when %s", v.quoted(e.Variant), lost(e.To), lost(e.From), phrase.Trouble(d, d.Standard))
+	}
+	const wide = 0.05
+	change := fromTo(id, e.From, e.To)
+	if math.Abs(e.To-e.From) > wide {
+		change = "from " + phrase.Rough(e.From) + " to " + phrase.Rough(e.To)
+	}
+	return fmt.Sprintf("%s%s goes %s", theMetric(id), within(v, e.Variant), change)
 }
 
 // within names a variant after what is said of it, unless it is the only one.
@@ -62,21 +98,32 @@ func within(v *view, variant string) string {
 	return " in " + v.quoted(variant)
 }
 
-// robustness says whether the recommendation stands if Azure behaves otherwise than we assume.
-func robustness(v *view) string {
-	var changes []string
-	checked := false
+// assumptionsTable lists those that play a part, and what comes of flipping each.
+func assumptionsTable(v *view) *Table {
+	t := &Table{Title: "Guesses about Azure", Head: []string{"", "We assume that", "If instead", "Then"}}
+	runs := 0
 	for _, a := range v.Assumptions {
-		checked = checked || a.FlippedTo != ""
-		if a.Instead != "" {
-			changes = append(changes, fmt.Sprintf("with %s = %s it is %s", a.Key, a.FlippedTo, v.quoted(a.Instead)))
+		instead, then := absent, Cell{Text: "not checked"}
+		switch {
+		case a.Status == study.Unreachable:
+			continue
+		case a.Status == study.Varied:
+			then.Text = "the variants differ in it"
+		case a.FlippedTo != "":
+			instead.Text, then.Text = phrase.Assumption(a.Key, a.FlippedTo), cmp.Or(changeOf(v, &a), "the answer holds")
+			then.Harmful, runs = changeOf(v, &a) != "", max(runs, a.Runs)
+			if a.Effect != nil {
+				then.Text += "; " + effectOf(v, a.Effect)
+			}
 		}
+		t.Rows = append(t.Rows, []Cell{{Text: a.Key}, {Text: phrase.Assumption(a.Key, a.Value)}, instead, then})
 	}
-	switch {
-	case !checked || v.Recommended == "":
-		return ""
-	case changes == nil:
-		return "The recommendation stands under every assumption about Azure."
+	if t.Rows == nil {
+		return nil
 	}
-	return "The recommendation hangs on what we assume of Azure: " + phrase.List(changes) + "."
+	t.Note = "Azure does not document these. Each is a key of [assume]."
+	if 0 < runs && runs < v.Runs {
+		t.Note += " They were checked on the first " + phrase.Count(runs, "run") + "."
+	}
+	return t
 }

@@ -1,75 +1,94 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/stress"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// commands writes the command lines that repeat a study or a run of it.
-type commands struct {
-	*study.Scenario
-	paths []string
-}
-
-func commandsFor(s *study.Scenario) commands {
-	paths := slices.Clone(s.Source.Exports)
-	if paths == nil {
-		paths = []string{s.Source.Path}
-	}
-	for i, path := range paths {
-		if strings.HasPrefix(path, "-") {
-			paths[i] = "./" + path
+// commandLine writes one that loads some scenarios as they were loaded. One command gave them all the same options.
+func commandLine(verb string, all []*study.Scenario, flags ...string) string {
+	words, options := []string{"zonesim", verb}, all[0].Source.Options
+	for _, s := range all {
+		for _, path := range s.Source.Given() {
+			if strings.HasPrefix(path, "-") {
+				path = "./" + path
+			}
+			words = append(words, path)
 		}
 	}
-	return commands{s, paths}
-}
-
-func (c commands) line(verb string, flags ...string) string {
-	words := append([]string{"zonesim", verb}, c.paths...)
-	for _, file := range c.Source.Options.Include {
-		words = append(words, "--include", file)
-	}
-	for _, override := range c.Source.Options.Set {
-		words = append(words, "--set", override)
-	}
-	for _, axis := range c.Source.Options.Sweep {
-		words = append(words, "--sweep", axis)
+	words = slices.Concat(words, repeated("--include", options.Include), repeated("--set", options.Set), repeated("--sweep", options.Sweep))
+	if options.Seed != nil {
+		words = append(words, "--seed", strconv.FormatInt(*options.Seed, 10))
 	}
 	return shellescape.QuoteCommand(append(words, flags...))
 }
 
-func (c commands) study() string {
-	var flags []string
-	for _, name := range c.Source.Options.Variants {
-		flags = append(flags, "--variant", name)
+func repeated(flag string, values []string) (words []string) {
+	for _, value := range values {
+		words = append(words, flag, value)
 	}
-	flags = append(flags, "--runs", strconv.Itoa(c.Runs), "--seed", strconv.FormatInt(c.Seed, 10))
-	if c.Source.CheckAssumptions {
-		flags = append(flags, "--check-assumptions")
-	} else if c.Compare && c.Sweep == nil && !c.Source.QuickCheck {
-		flags = append(flags, "--check-assumptions=false")
-	}
-	if c.Compare {
-		return c.line("compare", flags...)
-	}
-	return c.line("run", flags...)
+	return words
 }
 
-func (c commands) explain(v *study.Variant) string {
+// commandFor returns the one that writes the same report again, and the files that it needs.
+func commandFor(all []*study.Scenario) (command string, needs []string) {
+	s, verb := all[0], "run"
+	flags := slices.Concat(repeated("--variant", s.Source.Options.Variants), repeated("--vary", s.Source.Options.Vary))
+	if runs := s.Source.Options.Runs; runs > 0 {
+		flags = append(flags, "--runs", strconv.Itoa(runs))
+	}
+	switch {
+	case s.Stress != nil:
+		verb = "stress"
+		if s.Tolerance != stress.DefaultTolerance {
+			flags = append(flags, "--tolerate", strconv.FormatFloat(100*s.Tolerance, 'g', 12, 64)+"%")
+		}
+	case s.Search != nil:
+		verb = "search"
+	case s.Compare:
+		verb = "compare"
+	}
+	if s.Source.CheckAssumptions {
+		flags = append(flags, "--check-assumptions")
+	} else if (verb == "stress" || verb == "compare") && !s.Source.QuickCheck {
+		flags = append(flags, "--check-assumptions=false")
+	}
+	for _, s := range all {
+		for _, file := range slices.Concat(s.Source.Given(), s.Source.Files) {
+			if !strings.HasPrefix(file, scenarios.ExamplePrefix) && !slices.Contains(needs, file) {
+				needs = append(needs, file)
+			}
+		}
+	}
+	return commandLine(verb, all, append(flags, "--out", "report")...), needs
+}
+
+// explainCommand returns the one that tells the worst run of a variant.
+func explainCommand(v *view, x *study.Variant) string {
 	var flags []string
-	if c.Compare {
+	if v.Compare {
 		flags = append(flags, "--compare")
 	}
-	if len(c.Variants) > 1 || c.Source.Options.Variants != nil {
-		flags = append(flags, "--variant", v.Name)
+	if v.Search != nil {
+		if c := cmp.Or(v.Search.Best, v.Search.Closest); c != nil {
+			flags = repeated("--set", c.Set)
+		} else {
+			key := v.Sweep[len(v.Sweep)-1]
+			flags = []string{"--sweep", key.Key + "=" + key.Labels[v.Coordinates(x)[len(v.Sweep)-1]]}
+		}
 	}
-	if !v.Exact {
-		flags = append(flags, "--seed", strconv.FormatInt(c.Seed, 10), "--run", strconv.Itoa(v.WorstRun))
+	if len(v.Variants) > 1 || v.Source.Options.Variants != nil || v.Search != nil {
+		flags = append(flags, "--variant", x.Name)
 	}
-	return c.line("explain", flags...)
+	if !x.Exact {
+		flags = append(flags, "--run", strconv.Itoa(x.WorstRun))
+	}
+	return commandLine("explain", []*study.Scenario{v.Scenario}, flags...)
 }

@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,25 +12,41 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// findingsOf returns what a reader should know besides the tables.
-func findingsOf(v *view, c commands) (all []finding) {
-	for _, text := range slices.Concat(
-		[]string{unconstrained(v), mainCause(v), firstFleet(v), refusals(v), stuckAtMax(v), skewMisleads(v)},
-		balancers(v), []string{quotaFinding(v), orderFinding(v)},
-	) {
-		if text != "" {
-			all = append(all, finding{Text: text})
+// alertsOf returns what would mislead a reader who saw only the answer and its tables.
+func alertsOf(v *view) []string {
+	if v.Stress != nil {
+		return nil
+	}
+	alerts := []string{unconstrained(v), firstFleet(v), stuckAtMax(v), skewMisleads(v)}
+	if v.metQuota() {
+		alerts = append(alerts, quotaFinding(v))
+	}
+	if v.allRebalance() {
+		alerts = append(alerts, balancers(v)...)
+	}
+	return nonEmpty(alerts...)
+}
+
+func nonEmpty(texts ...string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// findingsOf returns what explains the figures.
+func findingsOf(v *view, alerts []string) (all []Finding) {
+	for _, text := range nonEmpty(slices.Concat([]string{mainCause(v), refusals(v)}, balancers(v), []string{quotaFinding(v), orderFinding(v)})...) {
+		if !slices.Contains(alerts, text) {
+			all = append(all, Finding{Text: text})
 		}
 	}
-	return append(all, worstRunFinding(v, c))
+	return append(all, worstRunFinding(v))
 }
 
 func unconstrained(v *view) string {
-	if len(v.Variants) == 1 || v.anyVariant(func(x *study.Variant) bool { return x.Constrained }) {
+	if v.Search != nil || !v.anyVariant(func(x *study.Variant) bool { return x.Complexity() != v.Variants[0].Complexity() }) && !v.Compare ||
+		v.anyVariant(func(x *study.Variant) bool { return x.Constrained }) {
 		return ""
 	}
-	return "Nothing ever constrained placement: no request met a full zone or a limit, so this shows nothing of how " +
-		"the variants cope with a shortage. To see that, make a zone short, by capacity or a stockout, at a time when a set grows."
+	return "Nothing ever constrained placement, so this shows nothing of how the variants cope with a shortage. zonesim stress does, with no capacity to invent."
 }
 
 // largest returns the reason that accounts for most of amounts, its percentage, and their total.
@@ -84,13 +101,16 @@ func stuckAtMax(v *view) string {
 	stuck, _ := x.Metric(id)
 	text := "Failed VMs hold autoscale at its max for " + phrase.StyleOver(id, x).Value(stuck.Mean)
 	if !x.Exact {
-		text += " a run, and for " + phrase.Figure(id, stuck.Max) + " in the longest"
+		text += " a run, and for " + phrase.Figure(id, stuck.Max) + " at most"
 	}
 	if others := v.names(func(other *study.Variant) bool { return other != x && mean(other, id) > 0 }); others != nil {
-		text += " (it happens too in " + phrase.List(others) + ")"
+		also := phrase.Names(others)
+		if v.wide() {
+			also = phrase.Count(len(others), "other variant")
+		}
+		text += " (also in " + also + ")"
 	}
-	return v.in(x, text+". They count as instances, so autoscale adds none even once there is room. "+
-		"Only a scale-in or deleting them clears them; retry, or assume.failed_instances = \"removed\", plays someone who does.")
+	return v.in(x, text+". Only a scale-in or deleting them clears them.")
 }
 
 func skewMisleads(v *view) string {
@@ -162,7 +182,7 @@ func orderFinding(v *view) string {
 		} else if metric.Table[id].Unit != metric.Share {
 			margin = phrase.Number(c.Margin) + " a run"
 		}
-		steps = append(steps, fmt.Sprintf("%s (%s)", theMetric(id), margin))
+		steps = append(steps, fmt.Sprintf("%s (%s)", phrase.Metric(id), margin))
 	}
 	if steps == nil {
 		return ""
@@ -170,7 +190,7 @@ func orderFinding(v *view) string {
 	return "The recommendation goes by " + strings.Join(steps, ", then ") + ". A difference counts if it is resolved and at least that large; a tie goes to the simpler policy."
 }
 
-func worstRunFinding(v *view, c commands) finding {
+func worstRunFinding(v *view) Finding {
 	lowest := func(x *study.Variant, id metric.ID) float64 { s, _ := x.Metric(id); return s.Min }
 	highest := func(x *study.Variant, id metric.ID) float64 { s, _ := x.Metric(id); return s.Max }
 	x := slices.MinFunc(v.Variants, func(a, b *study.Variant) int {
@@ -187,5 +207,42 @@ func worstRunFinding(v *view, c commands) finding {
 	if len(v.Variants) > 1 {
 		text += " of " + v.quoted(x.Name)
 	}
-	return finding{text + ", decision by decision:", c.explain(x)}
+	return Finding{text + ", decision by decision:", explainCommand(v, x)}
+}
+
+// emptySets names the sets that end with no VM running, since those look balanced and fail nothing.
+func emptySets(v *view) (sentences []string) {
+	variants, likeliest, rarest := map[string][]string{}, map[string]float64{}, map[string]float64{}
+	for _, x := range v.Variants {
+		for set, share := range x.EndsEmpty {
+			variants[set] = append(variants[set], v.quoted(x.Name))
+			likeliest[set], rarest[set] = max(likeliest[set], share), min(cmp.Or(rarest[set], 1), share)
+		}
+	}
+	// Sets that end alike share a sentence.
+	var endings []string
+	sets := map[string][]string{}
+	for _, set := range slices.Sorted(maps.Keys(variants)) {
+		ending := "empty, with no VM running"
+		if share := phrase.Percent(likeliest[set]); rarest[set] < likeliest[set] {
+			ending += ", in up to " + share + " of runs"
+		} else if likeliest[set] < 1 {
+			ending += ", in " + share + " of runs"
+		}
+		if len(variants[set]) < len(v.Variants) {
+			ending += ", in " + phrase.List(variants[set])
+		}
+		if sets[ending] == nil {
+			endings = append(endings, ending)
+		}
+		sets[ending] = append(sets[ending], set)
+	}
+	for _, ending := range endings {
+		subject := "The set %s ends %s."
+		if len(sets[ending]) > 1 {
+			subject = "The sets %s end %s."
+		}
+		sentences = append(sentences, fmt.Sprintf(subject, phrase.List(sets[ending]), ending))
+	}
+	return sentences
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/report/internal/phrase"
-	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -16,32 +15,41 @@ type Outline struct {
 	// Overview and Summary are set if there are several scenarios.
 	Overview *Table
 	Summary  string
+	// Command makes the same report again, from the files that Needs names.
+	Command string
+	Needs   []string
 }
 
-// A Section is the report on one scenario. A table that has nothing to show is nil.
+// A Section is the report on one scenario.
 type Section struct {
 	Title, Question string
-	// Setup says what was run, and Answer what came of it.
+	// Choice is the answer in a few words, and Why backs it.
+	Choice, Why string
+	// Facts say what the choice costs and rests on, and Designs what there was to choose from.
+	Facts, Designs []Term
+	Warnings       []string
+	// Evidence holds the tables that decide, and Alerts what a reader must know besides them.
+	Evidence []*Table
+	Alerts   []string
+
+	// What follows is for those who want more.
+	Findings []Finding
 	Setup    []string
-	Answer   string
-	Warnings []string
-	// Caveats lists what import dropped, approximated or assumed.
-	Caveats []string
-
-	Results, Services, Differences, Expectations, Failures, Assumptions *Table
-
-	Findings []finding
-	// Checked says how far the verdicts hang on assumptions.
-	Checked []string
-	Command string
-	// Source is the text of the scenario.
+	Details  []*Table
+	// Assumptions lists ours about Azure, and Caveats what import dropped, approximated or assumed.
+	Assumptions *Table
+	Caveats     []string
+	// Source is the text of the scenario, unless that was imported or is too long to read.
 	Source string
 
 	view *view
 }
 
-// A finding is a sentence, and perhaps a command to go with it.
-type finding struct{ Text, Command string }
+// A Term is a name, and a sentence or two on it.
+type Term struct{ Name, Text string }
+
+// A Finding is a sentence, and perhaps a command to go with it.
+type Finding struct{ Text, Command string }
 
 // A Table has a name at the head of each column, and of each row.
 type Table struct {
@@ -55,43 +63,30 @@ type Table struct {
 type Cell struct {
 	Text, Bounds string
 	Verdict      study.Verdict
+	// Harmful is set if the text itself tells of a loss. Minor is set at the head of a row that belongs to the one above.
+	Harmful, Minor bool
 }
 
 // Good reports whether the verdict is to be coloured as a gain.
-func (c Cell) Good() bool {
-	return c.Verdict == study.Better || c.Verdict == study.Pass || c.Verdict == study.Verdict(study.Holds)
-}
+func (c Cell) Good() bool { return c.Verdict == study.Better || c.Verdict == study.Pass }
 
 // Bad reports whether the verdict is to be coloured as a loss.
-func (c Cell) Bad() bool {
-	return c.Verdict == study.Worse || c.Verdict == study.Fail || c.Verdict == study.Verdict(study.Flips)
-}
-
-// Tables returns those of the section's tables of figures that have something to show.
-func (s *Section) Tables() []*Table {
-	return slices.DeleteFunc([]*Table{s.Results, s.Services, s.Differences, s.Expectations, s.Failures}, func(t *Table) bool { return t == nil })
-}
+func (c Cell) Bad() bool { return c.Verdict == study.Worse || c.Verdict == study.Fail }
 
 // New words results. Tables are cut after maxRows variants.
 func New(results *study.Results, maxRows int) *Outline {
 	o := &Outline{Version: results.Version}
+	o.Command, o.Needs = commandFor(results.Scenarios)
 	titles := map[string]int{}
 	for _, s := range results.Scenarios {
 		titles[s.Name]++
 	}
 	for _, s := range results.Scenarios {
-		title := s.Name
-		if titles[title] > 1 {
-			title += " (" + s.Source.Path + ")"
+		section := newSection(newView(s, maxRows))
+		if titles[s.Name] > 1 {
+			section.Title += " (" + s.Source.Path + ")"
 		}
-		v := newView(s, maxRows)
-		commands := commandsFor(s)
-		o.Sections = append(o.Sections, &Section{
-			Title: title, Question: s.Description, Setup: append([]string{setupOf(v)}, s.Changes...), Answer: answer(v), Warnings: warningsOf(v), Caveats: s.Caveats,
-			Results: resultsTable(v), Services: servicesTable(v), Differences: differencesTable(v), Expectations: expectationsTable(v), Failures: failuresTable(v),
-			Assumptions: assumptionsTable(v), Findings: findingsOf(v, commands), Checked: checkedAssumptions(v),
-			Command: commands.study(), Source: s.Source.Text, view: v,
-		})
+		o.Sections = append(o.Sections, section)
 	}
 	if len(o.Sections) > 1 {
 		o.overview()
@@ -99,18 +94,51 @@ func New(results *study.Results, maxRows int) *Outline {
 	return o
 }
 
+func newSection(v *view) *Section {
+	const longestSource = 20_000
+	s := &Section{
+		Title: v.Name, Question: v.Description, Designs: designsOf(v), Warnings: warningsOf(v), Alerts: alertsOf(v),
+		Setup: append([]string{setupOf(v)}, v.Changes...), Assumptions: assumptionsTable(v), Caveats: v.Caveats, view: v,
+	}
+	if v.Source.Exports == nil && len(v.Source.Text) <= longestSource {
+		s.Source = v.Source.Text
+	}
+	badCase := ""
+	if v.Stress != nil {
+		s.Choice, s.Why = stressAnswer(v)
+		s.Evidence, s.Details = present(scorecard(v), remediesTable(v)), present(regretsTable(v), resultsTable(v))
+		s.Findings, badCase = drillFindings(v), worstDrill(v)
+	} else {
+		s.Choice, s.Why = answer(v)
+		s.Evidence = slices.Concat(present(finalistsTable(v)), summaryTables(v), present(servicesTable(v)))
+		s.Details = present(resultsTable(v), differencesTable(v), expectationsTable(v), failuresTable(v))
+		s.Findings, badCase = findingsOf(v, s.Alerts), badCaseOf(v)
+	}
+	s.Why = joined(append([]string{s.Why, placeholders(v)}, emptySets(v)...)...)
+	s.Facts = slices.DeleteFunc([]Term{{"Cost", costOf(v)}, {"Bad case", badCase}, {"Assumptions", robustness(v)}, {"Rests on", inputsOf(v)}},
+		func(t Term) bool { return t.Text == "" })
+	return s
+}
+
+// present leaves out the tables that have nothing to show.
+func present(tables ...*Table) []*Table {
+	return slices.DeleteFunc(tables, func(t *Table) bool { return t == nil })
+}
+
 func setupOf(v *view) string {
-	text := fmt.Sprintf("%s of %s", phrase.Count(v.Runs, "run"), scenarios.FormatTime(v.Duration))
+	text := fmt.Sprintf("%s of %s", phrase.Count(v.Runs, "run"), phrase.Length(v.Duration))
 	if len(v.Variants) > 1 {
 		text += " for each of " + phrase.Count(len(v.Variants), "variant")
 	}
 	switch {
+	case v.Stress != nil:
+		text += ", in each drill, at times that differ from run to run"
 	case v.Exact():
 		return text + ". Nothing is random, so the figures are exact."
 	case len(v.Variants) > 1:
 		text += ", all meeting the same luck"
 	}
-	text = fmt.Sprintf("%s; seed %d. ± and [ ] give 95%% intervals.", text, v.Seed)
+	text = fmt.Sprintf("%s; seed %d. %s", text, v.Seed, intervalsNote(v))
 	if v.anyVariant(func(x *study.Variant) bool { return x.Weighted }) {
 		text += " Rare failures are forced into half of the runs, and every figure is weighted to undo that."
 	}
@@ -126,33 +154,4 @@ func warningsOf(v *view) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("The JSON has %s.", phrase.Count(left, "more warning")))
 	}
 	return sentences
-}
-
-func (o *Outline) overview() {
-	o.Overview = &Table{Title: "Overview", Head: []string{"", "Variants", "Allocation success", "Demand served", "Expectations"}}
-	gates, unmet := 0, []string{}
-	for _, section := range o.Sections {
-		v := section.view
-		verdict := Cell{Text: "none"}
-		if v.hasExpectations() || v.Unguarded {
-			gates++
-			verdict = (Cell{Verdict: study.Pass})
-			if !v.Passed() {
-				unmet, verdict.Verdict = append(unmet, section.Title), v.worstVerdict()
-			}
-		}
-		o.Overview.Rows = append(o.Overview.Rows, []Cell{
-			{Text: section.Title}, {Text: fmt.Sprint(len(v.Variants))}, {Text: v.span(headline[0])}, {Text: v.span(headline[1])}, verdict,
-		})
-	}
-	o.Overview.Note = "A range runs from the lowest variant to the highest."
-	o.Summary = phrase.Count(len(o.Sections), "scenario") + " ran"
-	switch {
-	case gates == 0:
-		o.Summary += "; none has expectations."
-	case len(unmet) == 0:
-		o.Summary += ", and every expectation is met."
-	default:
-		o.Summary += fmt.Sprintf("; expectations are not met in %d of them: %s.", len(unmet), phrase.List(unmet))
-	}
 }

@@ -32,7 +32,7 @@ func namesOf(v *view, g group) string {
 	for _, d := range g {
 		names = append(names, v.quoted(d.Name))
 	}
-	return phrase.List(names)
+	return phrase.Names(names)
 }
 
 // rivals accounts for every design that is not recommended: one by one if they
@@ -50,15 +50,15 @@ func rivals(v *view) string {
 	if len(groups) > most {
 		groups, describe = groupBy(others, key), summarize
 	}
-	var clauses []string
+	slices.SortStableFunc(groups, func(a, b group) int {
+		return cmp.Compare(mean(v.weakest(a[0]), metric.DemandServed), mean(v.weakest(b[0]), metric.DemandServed))
+	})
+	var sentences []string
 	for _, g := range groups {
-		text := describe(v, g)
-		clauses = append(clauses, namesOf(v, g)+" "+text)
+		text := describe(v, g) // which may put the group in order
+		sentences = append(sentences, phrase.Leading(namesOf(v, g))+" "+text+".")
 	}
-	if v.Recommended == "" {
-		return "Of them, " + strings.Join(clauses, "; ") + "."
-	}
-	return "Against it, " + strings.Join(clauses, "; ") + "."
+	return joined(sentences...)
 }
 
 // standingOf words how some designs fare against their expectations, and against the recommended one.
@@ -93,6 +93,9 @@ func summarizeContrasts(v *view, g group) string {
 		return contrastWords(v, g[0])
 	}
 	id, _ := metric.Named(lead.Metric)
+	if id == metric.DemandServed && lead.Verdict == study.Worse && fallsShort(v.weakest(g[0])) {
+		return "would serve less: the first of them falls " + shortfallWords(v.weakest(g[0]))
+	}
 	return fmt.Sprintf("would %s %s, the first of them %s", verbOf(&lead), theMetric(id), fromTo(id, lead.From, lead.To))
 }
 
@@ -119,25 +122,28 @@ func leadOf(d *study.Design) study.Contrast {
 	return all[max(0, slices.IndexFunc(all, func(c study.Contrast) bool { return c.Matters && c.Verdict == study.Worse }))]
 }
 
-// contrastWords words what a design would lose and gain against the recommended one.
+// contrastWords words the most that a design would lose against the recommended one, and the most that it would gain.
 func contrastWords(v *view, d *study.Design) string {
-	var losses, gains []study.Contrast
-	falseSaving := ""
+	var loss, gain, falseSaving string
 	for _, c := range voiced(d) {
+		isPrice := c.Metric == v.PriceMetric().String()
 		switch {
 		case c.Verdict != study.Better:
-			losses = append(losses, c)
-		case d.Starved && c.Metric == v.PriceMetric().String():
+			loss = cmp.Or(loss, changeWords(v, d, &c))
+		case d.Starved && isPrice:
 			falseSaving = ", and cost less only because VMs fail"
-		default:
-			gains = append(gains, c)
+		case d.Starved && c.Metric == metric.LargestZoneShare.String(): // a set that lacks VMs looks even
+		case c.Matters || loss == "":
+			gain = cmp.Or(gain, changeWords(v, d, &c))
 		}
 	}
 	switch {
-	case losses != nil && gains != nil:
-		return "would " + changeWords(v, d, losses) + ", but " + changeWords(v, d, gains) + falseSaving
-	case losses != nil || gains != nil:
-		return "would " + changeWords(v, d, append(losses, gains...)) + falseSaving
+	case loss != "" && gain != "":
+		return "would " + loss + ", but " + gain + falseSaving
+	case loss != "" || gain != "":
+		return "would " + loss + gain + falseSaving
+	case d.Contrasts != nil:
+		return "would " + changeWords(v, d, &d.Contrasts[0])
 	case d.Alike && v.Exact():
 		return "would change nothing"
 	case d.Alike:
@@ -146,23 +152,22 @@ func contrastWords(v *view, d *study.Design) string {
 	return "differed in some runs, but " + phrase.Count(v.Runs, "run") + " cannot say which way"
 }
 
-func changeWords(v *view, d *study.Design, contrasts []study.Contrast) string {
-	var parts []string
-	lastVerb := ""
-	for _, c := range contrasts {
-		id, _ := metric.Named(c.Metric)
-		text := theMetric(id) + " " + fromTo(id, c.From, c.To)
-		if where := worldWords(v, c.In, d); len(c.In) > 1 {
-			text = fmt.Sprintf("%s %s (at most %s)", theMetric(id), where, fromTo(id, c.From, c.To))
-		} else if where != "" {
-			text += " " + where
-		}
-		if verb := verbOf(&c); verb != lastVerb {
-			text, lastVerb = verb+" "+text, verb
-		}
-		parts = append(parts, text)
+func changeWords(v *view, d *study.Design, c *study.Contrast) string {
+	id, _ := metric.Named(c.Metric)
+	x, where := v.weakest(&study.Design{Variants: c.In}), worldWords(v, c.In, d)
+	switch {
+	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x) && len(c.In) > 1:
+		return "serve less " + where + ", and at worst fall " + shortfallWords(x)
+	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x):
+		return strings.TrimSuffix("fall "+shortfallWords(x)+", "+where, ", ")
+	case id == metric.DemandServed && c.Verdict == study.Better:
+		return joined("serve more of the demand", where)
+	case id == v.PriceMetric() && c.From > 0:
+		return joined("cost "+phrase.More(c.To/c.From-1), where)
+	case len(c.In) > 1:
+		return fmt.Sprintf("%s %s %s (at most %s)", verbOf(c), theMetric(id), where, fromTo(id, c.From, c.To))
 	}
-	return phrase.List(parts)
+	return joined(verbOf(c), theMetric(id), fromTo(id, c.From, c.To), where)
 }
 
 func verbOf(c *study.Contrast) string {
@@ -172,12 +177,15 @@ func verbOf(c *study.Contrast) string {
 	return "lower"
 }
 
-func theMetric(id metric.ID) string {
-	if id == metric.LargestZoneShare || id == metric.LargestZoneShareMax || id == metric.LongestOverload || id == metric.LongestImbalance {
-		return "the " + phrase.Metric(id)
-	}
-	return phrase.Metric(id)
+// plainNames words the metrics whose labels do not speak for themselves in a sentence.
+var plainNames = map[metric.ID]string{
+	metric.TimeResilient:    "the time with enough spare to lose a zone",
+	metric.LargestZoneShare: "the share of VMs in the largest zone", metric.LargestZoneShareMax: "the largest zone's peak share",
+	metric.ScaleReversals: "the times that autoscale undoes its own step", metric.SkewMean: "the gap in VMs between its zones",
+	metric.LongestOverload: "the longest overload", metric.LongestImbalance: "the longest imbalance",
 }
+
+func theMetric(id metric.ID) string { return cmp.Or(plainNames[id], phrase.Metric(id)) }
 
 // distinct writes two values with just enough digits to tell them apart.
 func distinct(id metric.ID, a, b float64) (string, string) {

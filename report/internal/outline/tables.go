@@ -1,7 +1,9 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -47,25 +49,30 @@ func tabulate(v *view, title string, variants []*study.Variant, lines []line) *T
 
 var absent = Cell{Text: "-"}
 
-const roughMark = "~"
-
-func estimate(text string, style phrase.Style, i study.Interval) Cell {
-	if i.RunsNeeded > 0 {
-		text = roughMark + text
+// estimate writes one with its interval. Of a share that is all but perfect, it gives the least that it can be.
+func estimate(style phrase.Style, i study.Interval) Cell {
+	const digitsThatTell = 3
+	if style.Unit == metric.Share && style.Decimals > digitsThatTell && i.Low > 0.99 && i.Mean > 0.99999 && i.Mean < 1 {
+		style.Decimals = digitsThatTell
+		return Cell{Text: "over " + style.Value(math.Floor(float64(i.Low)*1e5)/1e5)}
 	}
-	return Cell{Text: text, Bounds: style.Bounds(i)}
+	return Cell{Text: style.Value(i.Mean), Bounds: style.Bounds(i)}
 }
 
 // joined puts sentences together, of which any may be empty.
 func joined(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+	return strings.Join(nonEmpty(sentences...), " ")
 }
 
-func roughNote(runsNeeded int) string {
-	if runsNeeded == 0 {
-		return ""
+func intervalsNote(v *view) string {
+	return "± and [ ] give " + phrase.Percent(cmp.Or(v.Variants[0].Confidence, 0.95)) + " intervals."
+}
+
+func notShown(v *view) string {
+	if left := len(v.Variants) - len(v.shown); left > 0 {
+		return fmt.Sprintf("Not shown: %s, which --format json has.", phrase.Count(left, "more variant"))
 	}
-	return fmt.Sprintf("%s is rough: about %s would settle it.", roughMark, phrase.Count(runsNeeded, "run"))
+	return ""
 }
 
 // flawlessNote stands in for the intervals of all flawless figures.
@@ -73,36 +80,38 @@ func flawlessNote(v *view) string {
 	return fmt.Sprintf("A bare 100%% or 0 means that no run showed a loss. Up to %s of runs still could.", phrase.Percent(min(1, metric.UnseenRuns/float64(v.Runs))))
 }
 
+func metricLine(v *view, id metric.ID) line {
+	style := phrase.StyleOver(id, v.shown...)
+	return lineOf(v, metric.Table[id].Label, func(x *study.Variant) Cell {
+		s, measured := x.Metric(id)
+		if !measured {
+			return absent
+		}
+		// One value close to 100%, or to 0, should not force its digits on all the others.
+		own, shown := style, phrase.Shown(id, s.Interval)
+		if style.Unit == metric.Share || s.Mean >= 10 {
+			own.Decimals = min(style.Decimals, phrase.StyleFor(id, shown).Decimals)
+		}
+		return estimate(own, shown)
+	})
+}
+
 func resultsTable(v *view) *Table {
 	var lines []line
-	runsNeeded, flawless := 0, ""
+	flawless := ""
 	for _, id := range v.metrics() {
-		l, style := line{label: metric.Table[id].Label}, phrase.StyleOver(id, v.shown...)
-		for _, variant := range v.shown {
-			c := absent
-			if s, ok := variant.Metric(id); ok {
-				if phrase.IsFlawless(id, s.Interval) {
-					flawless = flawlessNote(v)
-				}
-				s.Interval = phrase.Shown(id, s.Interval)
-				// One value close to 100%, or to 0, should not force its digits on all the others.
-				own := style
-				if style.Unit == metric.Share || s.Mean >= 10 {
-					own.Decimals = min(style.Decimals, phrase.StyleFor(id, s.Interval).Decimals)
-				}
-				c, runsNeeded = estimate(own.Value(s.Mean), own, s.Interval), max(runsNeeded, s.RunsNeeded)
-			}
-			l.cells = append(l.cells, c)
+		lines = append(lines, metricLine(v, id))
+		if v.anyVariant(func(x *study.Variant) bool { s, ok := x.Metric(id); return ok && phrase.IsFlawless(id, s.Interval) }) {
+			flawless = flawlessNote(v)
 		}
-		lines = append(lines, l)
 	}
-	t := tabulate(v, "Results", v.shown, lines)
-	if t == nil {
-		return nil
+	title := "Metrics, as means"
+	if v.Stress != nil {
+		title = "With no drill, as means"
 	}
-	t.Note = joined(phrase.LabelNote(v.Scenario), flawless, roughNote(runsNeeded))
-	if left := len(v.Variants) - len(v.shown); left > 0 {
-		t.Note = joined(t.Note, fmt.Sprintf("Not shown: %s, which --format json has.", phrase.Count(left, "more variant")))
+	t := tabulate(v, title, v.shown, lines)
+	if t != nil {
+		t.Note = flawless
 	}
 	return t
 }
@@ -117,7 +126,7 @@ func servicesTable(v *view) *Table {
 			c := absent
 			if service := variant.Services[name]; service != nil {
 				shown := phrase.Shown(id, service.Metrics[id.String()].Interval)
-				c = estimate(phrase.StyleFor(id, shown).Value(shown.Mean), phrase.StyleFor(id, shown), shown)
+				c = estimate(phrase.StyleFor(id, shown), shown)
 			}
 			l.cells = append(l.cells, c)
 		}
@@ -126,7 +135,7 @@ func servicesTable(v *view) *Table {
 	if len(lines) < 2 {
 		return nil
 	}
-	t := tabulate(v, "Demand served, by service", v.shown, lines)
+	t := tabulate(v, "Mean demand served, by service", v.shown, lines)
 	t.Note = "Elsewhere, each figure of demand is that of a run's worst service."
 	return t
 }
@@ -145,100 +154,37 @@ func differencesTable(v *view) *Table {
 		ids = v.metrics()
 	}
 	var lines []line
-	runsNeeded := 0
 	for _, id := range ids {
 		l := line{label: metric.Table[id].Label}
 		for _, variant := range others {
-			c := v.comparison(variant, id)
-			l.cells = append(l.cells, differenceCell(c, id))
-			if c != nil {
-				runsNeeded = max(runsNeeded, c.Difference.RunsNeeded)
-			}
+			l.cells = append(l.cells, differenceCell(v, v.comparison(variant, id), id))
 		}
-		lines = append(lines, l)
+		if slices.ContainsFunc(l.cells, func(c Cell) bool { return c.Verdict != "" && c.Verdict != study.Same }) {
+			lines = append(lines, l)
+		}
 	}
 	title := "Against " + phrase.Label(v.Scenario, v.Variants[0]) + ", run by run"
 	if len(baselines) > 1 {
 		title = "Against the baseline of each combination"
 	}
-	t := tabulate(v, title, others, lines)
-	if t != nil {
-		t.Note = roughNote(runsNeeded)
-	}
-	return t
+	return tabulate(v, title, others, lines)
 }
 
-func differenceCell(c *study.Comparison, id metric.ID) Cell {
+// differenceCell gives no verdict on a difference that is too small to decide by, at either end of its interval.
+func differenceCell(v *view, c *study.Comparison, id metric.ID) Cell {
 	if c == nil {
 		return absent
+	} else if c.Verdict == study.Same {
+		return Cell{Verdict: c.Verdict}
 	}
-	shown := Cell{}
-	if style := phrase.StyleFor(id, c.Difference); c.Verdict != study.Same {
-		shown = estimate(style.Change(c.Difference.Mean), style, c.Difference)
+	style, baseline := phrase.StyleFor(id, c.Difference), mean(v.byName[c.Baseline], id)
+	shown := Cell{Text: style.Change(c.Difference.Mean), Bounds: style.Bounds(c.Difference)}
+	if slices.ContainsFunc([]study.Bound{c.Difference.Low, c.Difference.High}, func(end study.Bound) bool {
+		return !end.Known() || study.Matters(id, v.Duration, baseline, baseline+float64(end))
+	}) {
+		shown.Verdict = c.Verdict
 	}
-	shown.Verdict = c.Verdict
 	return shown
-}
-
-func expectationsTable(v *view) *Table {
-	var lines []line
-	var reasons []string
-	runsNeeded := 0
-	for i, variant := range v.shown {
-		for _, e := range variant.Expectations {
-			label := e.Subject() + " " + e.Bound
-			at := slices.IndexFunc(lines, func(l line) bool { return l.label == label })
-			if at < 0 {
-				at = len(lines)
-				lines = append(lines, line{label, slices.Repeat([]Cell{absent}, len(v.shown))}, line{"runs missing " + e.Subject(), slices.Repeat([]Cell{absent}, len(v.shown))})
-			}
-			lines[at].cells[i], lines[at+1].cells[i] = expectationCells(&e)
-			if e.Found != nil {
-				runsNeeded = max(runsNeeded, e.Found.RunsNeeded)
-			}
-			if reason := reasonFor(v, &e, variant); reason != "" && !slices.Contains(reasons, reason) {
-				reasons = append(reasons, reason)
-			}
-		}
-	}
-	lines = slices.DeleteFunc(lines, func(l line) bool {
-		return !slices.ContainsFunc(l.cells, func(c Cell) bool { return c != absent })
-	})
-	t := tabulate(v, "Expectations", v.shown, lines)
-	if t != nil {
-		t.Note = joined(append(reasons, roughNote(runsNeeded))...)
-	}
-	return t
-}
-
-// expectationCells returns what was found, and the share of runs that miss the bound if runs can differ.
-func expectationCells(e *study.Expectation) (found, missed Cell) {
-	found, missed = Cell{Text: "not measured"}, absent
-	if id, _ := metric.Named(e.Metric); e.Found != nil {
-		shown := phrase.Shown(id, *e.Found)
-		style := phrase.StyleFor(id, shown, study.Interval{Mean: e.Limit})
-		found = estimate(style.Value(shown.Mean), style, shown)
-	}
-	if m := e.Missed; m != nil && m.Low != m.High {
-		shown := phrase.Shown(anyShare, *m)
-		style := phrase.StyleFor(anyShare, shown)
-		missed = estimate(style.Value(shown.Mean), style, shown)
-	}
-	found.Verdict = e.Verdict
-	return found, missed
-}
-
-// anyShare stands for a share that is better low, and is not itself a metric.
-const anyShare = metric.LargestZoneShare
-
-func reasonFor(v *view, e *study.Expectation, x *study.Variant) string {
-	switch {
-	case e.Reason == "":
-		return ""
-	case e.Verdict == study.Pass:
-		return v.in(x, fmt.Sprintf("%s passes because %s.", e.Subject(), e.Reason))
-	}
-	return fmt.Sprintf("Unresolved for %s: %s.", e.Subject(), e.Reason)
 }
 
 func failuresTable(v *view) *Table {
@@ -257,22 +203,4 @@ func failuresTable(v *view) *Table {
 		}
 	}
 	return tabulate(v, "Why instances failed, per run", v.shown, lines)
-}
-
-func assumptionsTable(v *view) *Table {
-	t := &Table{Title: "Assumptions", Head: []string{"", "Assumed", "Checked", "What it decides"}}
-	for _, a := range v.Assumptions {
-		checked := Cell{Verdict: study.Verdict(a.Status), Text: "with " + a.FlippedTo + ":"}
-		switch a.Status {
-		case study.Unreachable:
-			checked = Cell{Text: "plays no part here"}
-		case study.Varied:
-			checked = Cell{Text: "the variants differ in it"}
-		case study.Unchecked:
-			checked = Cell{Text: "no"}
-		default:
-		}
-		t.Rows = append(t.Rows, []Cell{{Text: a.Key}, {Text: a.Value}, checked, {Text: a.Meaning}})
-	}
-	return t
 }

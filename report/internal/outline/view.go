@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -176,7 +177,7 @@ func (v *view) in(x *study.Variant, text string) string {
 	if len(v.Variants) > 1 {
 		text = fmt.Sprintf("In %s, %s", v.quoted(x.Name), text)
 	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return phrase.Capital(text)
 }
 
 // quoted sets off the names of a sweep, which have commas in them. It leaves out a variant's name that they all share.
@@ -191,4 +192,42 @@ func (v *view) quoted(name string) string {
 		return `"` + name + `"`
 	}
 	return name
+}
+
+// weakest returns a design's variant in the world where it serves least, or else allocates least.
+func (v *view) weakest(d *study.Design) *study.Variant {
+	return v.byName[slices.MinFunc(d.Variants, func(a, b string) int {
+		x, y := v.byName[a], v.byName[b]
+		return cmp.Or(cmp.Compare(mean(x, metric.DemandServed), mean(y, metric.DemandServed)), cmp.Compare(mean(y, metric.Failed), mean(x, metric.Failed)))
+	})]
+}
+
+// along returns the variants of a base that differ from the recommended design's weakest in one axis alone, in that axis's order.
+func (v *view) along(axis int, base string) []*study.Variant {
+	fixed := v.Coordinates(v.weakest(v.Reference()))
+	line := slices.DeleteFunc(slices.Clone(v.Variants), func(x *study.Variant) bool {
+		at := v.Coordinates(x)
+		at[axis] = fixed[axis]
+		return x.Base != base || !slices.Equal(at, fixed)
+	})
+	if positions := v.Sweep[axis].Positions; positions != nil {
+		slices.SortStableFunc(line, func(a, b *study.Variant) int {
+			return cmp.Compare(positions[v.Coordinates(a)[axis]], positions[v.Coordinates(b)[axis]])
+		})
+	}
+	return line
+}
+
+// differs reports whether some variant's metric is resolvedly not its baseline's.
+func (v *view) differs(id metric.ID) bool {
+	return v.anyVariant(func(x *study.Variant) bool { return isResolved(v.comparison(x, id)) })
+}
+
+func (v *view) metQuota() bool {
+	return v.anyVariant(func(x *study.Variant) bool { return x.FailedByReason["quota"] > 0 || x.BalancerWait["quota"] > 0 })
+}
+
+// allRebalance reports whether the balancer is what the scenario is about, and not one option among others.
+func (v *view) allRebalance() bool {
+	return !v.anyVariant(func(x *study.Variant) bool { return !x.Rebalance })
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -17,7 +16,6 @@ import (
 
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
-	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -44,10 +42,13 @@ func Open(r io.Reader, name string) (*study.Results, error) {
 		return nil, refuse(use, "this is the output of --format json, which lacks the runs and timelines")
 	}
 	for _, s := range saved.Scenarios {
-		if !whole(s) || len(saved.RunValues) < len(s.Variants) {
+		if !whole(s) {
 			return nil, refuse(use+", unedited", "the results are incomplete")
 		}
-		for _, v := range s.Variants {
+		for _, v := range s.AllVariants {
+			if len(saved.RunValues) == 0 {
+				return nil, refuse(use+", unedited", "the results are incomplete")
+			}
 			for name, values := range ColumnsOf(v) {
 				needed := values == &v.Values[metric.Requested] || values == &v.Weights && v.Weighted
 				*values = saved.RunValues[0][name]
@@ -114,48 +115,6 @@ func eachMember(d *json.Decoder, read func(name string) error) error {
 		}
 		return read(fmt.Sprint(name))
 	})
-}
-
-// lacksDesigns reports whether s has none, or one that names a variant that s lacks.
-func lacksDesigns(s *study.Scenario) bool {
-	known := map[string]bool{}
-	for _, v := range s.Variants {
-		known[v.Name] = true
-	}
-	unknown := func(names []string) bool {
-		return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !known[name] })
-	}
-	return len(s.Designs) == 0 || slices.ContainsFunc(s.Designs, func(d *study.Design) bool {
-		return d == nil || unknown(d.Variants) || slices.ContainsFunc(d.Contrasts, func(c study.Contrast) bool { return unknown(c.In) })
-	})
-}
-
-// whole reports whether s has all that a report relies on.
-func whole(s *study.Scenario) bool {
-	if s == nil || s.Source == nil || s.Runs < 1 || s.Duration < 1 || len(s.Variants) == 0 || slices.ContainsFunc(s.Sweep, func(a scenarios.Axis) bool {
-		return len(a.Labels) == 0 || a.Positions != nil && len(a.Positions) != len(a.Labels)
-	}) {
-		return false
-	}
-	return !slices.ContainsFunc(s.Variants, func(v *study.Variant) bool {
-		return v == nil || v.Combination < 0 || slices.Contains(slices.Collect(maps.Values(v.Services)), nil) || v.Timelines != nil && !wholeTimelines(v.Timelines)
-	})
-}
-
-func wholeTimelines(t *study.Timelines) bool {
-	var series []sim.Series
-	for _, s := range slices.Concat(t.Typical.Services, t.Worst.Services) {
-		series = append(series, s.Demand, s.Serves)
-	}
-	for _, o := range slices.Concat(t.Typical.Observed, t.Worst.Observed) {
-		series = append(series, o.Simulated, o.Real)
-	}
-	for _, z := range slices.Concat(t.Typical.Zones, t.Worst.Zones) {
-		series = append(series, z.Instances, z.Capacity)
-	}
-	return len(t.Skew.P50) > 0 && len(t.Skew.P5) == len(t.Skew.P50) && len(t.Skew.P95) == len(t.Skew.P50) &&
-		len(t.Typical.Zones) == len(t.Worst.Zones) && len(t.Typical.Services) == len(t.Worst.Services) &&
-		!slices.ContainsFunc(series, func(s sim.Series) bool { return len(s.At) != len(s.Values) })
 }
 
 // A column is a JSON array of numbers, with null for NaN.

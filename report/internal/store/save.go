@@ -29,7 +29,7 @@ func Save(w io.Writer, results *study.Results) error {
 	_, _ = out.WriteString(Mark + string(head[1:len(head)-1]) + `,"run_values":[`)
 	separator := "\n"
 	for _, s := range results.Scenarios {
-		for _, v := range s.Variants {
+		for _, v := range s.AllVariants {
 			_, _ = out.WriteString(separator)
 			if err := saveColumns(out, v); err != nil {
 				return err

@@ -3,13 +3,13 @@ package terminal
 import (
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 
 	"github.com/zonesim/zonesim/report/internal/outline"
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/sim/study"
 )
 
 const (
@@ -43,10 +43,14 @@ func (t *Writer) Paint(text string, attributes ...color.Attribute) string {
 // cells measures text the same way whatever the locale.
 var cells = &runewidth.Condition{}
 
+func wrap(text string, width int) []string {
+	return scenarios.Wrap(text, float64(width), func(text string) float64 { return float64(cells.StringWidth(text)) })
+}
+
 // Paragraph writes wrapped text, with lead before its first line and as much space before the rest.
 func (t *Writer) Paragraph(lead, text string, attributes ...color.Attribute) {
 	indent := cells.StringWidth(lead)
-	for _, line := range scenarios.Wrap(text, float64(Width-indent), func(text string) float64 { return float64(cells.StringWidth(text)) }) {
+	for _, line := range wrap(text, Width-indent) {
 		t.WriteString(lead + t.Paint(line, attributes...) + "\n")
 		lead = strings.Repeat(" ", indent)
 	}
@@ -83,63 +87,6 @@ func (t *Writer) box(text string, most int, attributes ...color.Attribute) box {
 	return box{t.Paint(text, attributes...), cells.StringWidth(text)}
 }
 
-func (t *Writer) cell(c outline.Cell) (joined box) {
-	tone := color.FgYellow
-	switch {
-	case c.Good():
-		tone = color.FgGreen
-	case c.Bad():
-		tone = color.FgRed
-	case c.Verdict != study.Unresolved:
-		tone = color.Faint
-	}
-	const most = Width/2 - columnGap
-	for _, part := range []box{t.box(c.Text, most), t.box(c.Bounds, most, color.Faint), t.box(string(c.Verdict), most, tone)} {
-		if joined.width > 0 && part.width > 0 {
-			joined = box{joined.text + " ", joined.width + 1}
-		}
-		joined = box{joined.text + part.text, joined.width + part.width}
-	}
-	return joined
-}
-
-// Table writes a table in as many blocks of columns as it takes to fit.
-func (t *Writer) Table(table *outline.Table) {
-	rows := [][]box{{t.box(table.Title, Width/2-columnGap, color.Bold)}}
-	for _, name := range table.Head[1:] {
-		rows[0] = append(rows[0], t.box(name, 40, color.Bold))
-	}
-	for _, cells := range table.Rows {
-		var row []box
-		for _, c := range cells {
-			row = append(row, t.cell(c))
-		}
-		rows = append(rows, row)
-	}
-	widths := make([]int, len(table.Head))
-	for _, row := range rows {
-		for i, b := range row {
-			widths[i] = max(widths[i], b.width)
-		}
-	}
-	for from := 1; from < len(widths); {
-		to, used := from, widths[0]
-		for ; to < len(widths) && (to == from || used+columnGap+widths[to] <= Width); to++ {
-			used += columnGap + widths[to]
-		}
-		t.WriteString("\n")
-		for _, row := range rows {
-			line, padding := row[0].text, widths[0]-row[0].width
-			for i := from; i < to; i++ {
-				line, padding = line+strings.Repeat(" ", padding+columnGap)+row[i].text, widths[i]-row[i].width
-			}
-			t.WriteString(line + "\n")
-		}
-		from = to
-	}
-	t.Paragraph("", table.Note, color.Faint)
-}
-
 // Definitions writes each term with its text beside it, and the texts in line.
 func (t *Writer) Definitions(lead string, gap int, terms, texts []string) {
 	const longestTerm = 30
@@ -149,5 +96,30 @@ func (t *Writer) Definitions(lead string, gap int, terms, texts []string) {
 	}
 	for i, term := range terms {
 		t.Paragraph(lead+cells.FillRight(t.box(term, longestTerm).text, widest+gap), texts[i])
+	}
+}
+
+// Terms writes each with its text beside it, after an empty line.
+func (t *Writer) Terms(terms []outline.Term) {
+	var names, texts []string
+	for _, term := range terms {
+		names, texts = append(names, term.Name), append(texts, term.Text)
+	}
+	if terms != nil {
+		t.WriteString("\n")
+		t.Definitions("", columnGap, names, texts)
+	}
+}
+
+// Lead writes a paragraph whose first sentence stands out.
+func (t *Writer) Lead(first, rest string) {
+	left := len(strings.Join(strings.Fields(scenarios.Printable(first)), " "))
+	for _, line := range wrap(first+" "+rest, Width) {
+		bold := min(max(0, left), len(line))
+		for bold < len(line) && !utf8.RuneStart(line[bold]) {
+			bold++
+		}
+		t.WriteString(t.Paint(line[:bold], color.Bold) + line[bold:] + "\n")
+		left -= len(line) + 1
 	}
 }

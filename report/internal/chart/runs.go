@@ -1,89 +1,58 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
+	"math"
 	"slices"
+	"strings"
 
-	"gonum.org/v1/plot/vg"
-
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/internal/phrase"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// runAxis returns the x axis for panels in so many columns.
-func runAxis(s *scene, columns int) axis {
-	return timeAxis(s.Duration, engine.Seconds(6+6/columns-1))
-}
-
-// timelineHeight returns the height of each of so many rows of panels.
-func timelineHeight(rows int) vg.Length { return max(78, 170/vg.Length(rows)) }
-
-func imbalanceChart(s *scene) *Figure {
-	highest, columns := 0, 1
-	if len(s.timed) > 4 {
-		columns = 2
-	}
-	for _, v := range s.timed {
-		highest = max(highest, slices.Max(v.Timelines.Skew.P95))
-	}
-	if highest == 0 {
-		return nil
-	}
-	var panels []*panel
-	for _, v := range s.timed {
-		skew, colour := v.Timelines.Skew, s.mark(v).colour
-		panels = append(panels, &panel{title: phrase.Label(s.Scenario, v), x: runAxis(s, columns), y: counts(float64(highest)).titled("Skew (VMs)"), paint: func(e *canvas) {
-			e.band(translucent(colour, 0.22), periods(s, skew.P5), periods(s, skew.P95))
-			e.level(1)
-			e.line(pen(colour, 1.6, false), periods(s, skew.P50)...)
-		}})
-	}
-	f := &Figure{
-		Name: "imbalance", Title: "Imbalance over time: VMs in the fullest zone less the emptiest", panels: grid(columns, panels),
-		rowHeight: timelineHeight(len(panels)),
-		subtitle:  s.subtitle("The band is spread over runs, not confidence.") + " Each step is its period's peak." + s.some(s.timed),
-		Reading:   "Lower is more even. Skew measures a set against its own zones only, so judge concentration by the largest zone's share.",
-		legend:    []legendEntry{{label: "skew", line: muted}, {label: "limit of \"balanced\" (1)", line: ink, dashed: true}},
-	}
-	if !s.Exact() {
-		f.legend[0].label = "median run"
-		f.legend = slices.Insert(f.legend, 1, legendEntry{label: "5% to 95% of runs", area: tint(muted, 0.25)})
-	}
-	return f
-}
-
-// periods returns the corners of values that each hold for an equal share of the run.
-func periods(s *scene, values []int) []xy {
-	var series sim.Series
-	for i, value := range values {
-		if i == 0 || value != values[i-1] {
-			series.At = append(series.At, s.Duration*engine.Seconds(i)/engine.Seconds(len(values)))
-			series.Values = append(series.Values, float32(value))
-		}
-	}
-	return steps(series, s.Duration)
-}
+// The charts in this file show single runs from end to end.
 
 // A shownRun is one run that a chart shows.
 type shownRun struct {
-	name string
+	// name is short, and figures are the run's own.
+	name, figures string
 	*sim.Timeline
+}
+
+// outcomeOf words how one run of a variant went.
+func outcomeOf(v *study.Variant, run int) string {
+	value := func(id metric.ID) float64 {
+		if run < 1 || run > len(v.Values[id]) {
+			return math.NaN()
+		}
+		return v.Values[id][run-1]
+	}
+	switch hours := value(metric.LongestOverload); {
+	case hours > 0:
+		return phrase.Short(1-value(metric.DemandServedMin), hours)
+	case hours == 0:
+		return "all demand served"
+	case value(metric.Failed) >= 0:
+		return phrase.Count(int(value(metric.Failed)), "VM") + " refused"
+	}
+	return ""
 }
 
 // shownRuns returns a variant's typical and worst run, or its only one.
 func shownRuns(s *scene, v *study.Variant) []shownRun {
 	t := v.Timelines
 	if s.Exact() || s.Runs == 1 {
-		return []shownRun{{"", &t.Worst}}
+		return []shownRun{{"", outcomeOf(v, v.WorstRun), &t.Worst}}
 	}
-	return []shownRun{{fmt.Sprintf(": typical run (%d)", t.TypicalRun), &t.Typical}, {fmt.Sprintf(": worst run (%d)", v.WorstRun), &t.Worst}}
+	return []shownRun{
+		{fmt.Sprintf(", typical run (%d)", t.TypicalRun), outcomeOf(v, t.TypicalRun), &t.Typical},
+		{fmt.Sprintf(", worst run (%d)", v.WorstRun), outcomeOf(v, v.WorstRun), &t.Worst},
+	}
 }
-
-func peak(s sim.Series) float64 { return float64(slices.Max(append([]float32{0}, s.Values...))) }
 
 var (
 	outageShade   = translucent(alarm, 0.3)
@@ -117,9 +86,7 @@ func zonesOf(s *scene, v *study.Variant, name string, y axis) *Figure {
 			zone, colour := run.Zones[z], zoneColour(s, run.Zones[z].Name)
 			limited, outages, stockouts = limited || zone.Capacity.At != nil, outages || zone.Outages != nil, stockouts || zone.Stockouts != nil
 			panels = append(panels, &panel{title: "Zone " + zone.Name + run.name, x: runAxis(s, len(runs)), y: y, paint: func(e *canvas) {
-				if capacity := steps(zone.Capacity, s.Duration); capacity != nil {
-					e.area(capacityFill, capacity)
-				}
+				e.fill(capacityFill, zone.Capacity, s.Duration)
 				e.shade(stockoutShade, zone.Stockouts)
 				e.shade(outageShade, zone.Outages)
 				e.trace(colour, zone.Instances, s.Duration)
@@ -130,17 +97,35 @@ func zonesOf(s *scene, v *study.Variant, name string, y axis) *Figure {
 		return nil
 	}
 	f := &Figure{
-		Name: name, Title: "Instances in each zone", rowHeight: timelineHeight(len(runs[0].Zones)), panels: grid(len(runs), panels), subtitle: s.subtitle(howRunsRank(s)),
-		Reading: "Where the line meets the top of the grey, the zone is full. Falling capacity evicts nothing, so the line can stand above it. VMs that an outage knocked out still count.",
-		legend:  []legendEntry{{label: "VMs of all sets", line: muted}},
+		Name: name, Title: zonesFinding(s, v, &runs[len(runs)-1]), rowHeight: timelineHeight(len(runs[0].Zones)), panels: grid(s.layout.columns(len(runs)), panels),
+		subtitle: s.subtitle("") + " VMs in each zone." + ownFigures(runs) + longRunNote(s.Duration),
+		legend:   []legendEntry{{label: "VMs of all sets", line: muted}},
 	}
-	if len(s.Variants) > 1 {
-		f.Title += ": " + v.Name
+	if limited {
+		f.Reading = "Where the line meets the top of the grey, the zone is full. Falling capacity evicts nothing, so the line can stand above it."
+	}
+	if outages {
+		f.Reading += " VMs that an outage knocked out still count."
 	}
 	f.addLegend(limited, legendEntry{label: "capacity, where limited", area: capacityFill})
 	f.addLegend(outages, legendEntry{label: "outage", area: outageShade})
 	f.addLegend(stockouts, legendEntry{label: "stockout", area: stockoutShade})
 	return f
+}
+
+func zonesFinding(s *scene, v *study.Variant, run *shownRun) string {
+	fullest := slices.MaxFunc(run.Zones, func(a, b sim.ZoneTimeline) int { return cmp.Compare(peak(a.Instances), peak(b.Instances)) })
+	return phrase.Leading(fmt.Sprintf("%s has up to %s in one zone, zone %s", s.name(v), phrase.Count(int(peak(fullest.Instances)), "VM"), fullest.Name))
+}
+
+// ownFigures says how each of some runs went.
+func ownFigures(runs []shownRun) (text string) {
+	for _, run := range runs {
+		if run.figures != "" {
+			text += " " + phrase.Capital(strings.TrimPrefix(cmp.Or(run.name, "the run"), ", ")) + ": " + run.figures + "."
+		}
+	}
+	return text
 }
 
 // zoneColour goes by name, since variants need not have the same zones.
@@ -149,13 +134,6 @@ func zoneColour(s *scene, name string) color.NRGBA {
 		s.zoneNames = append(s.zoneNames, name)
 	}
 	return zoneColours[slices.Index(s.zoneNames, name)%len(zoneColours)]
-}
-
-func howRunsRank(s *scene) string {
-	if len(measuring(s.Variants, metric.DemandServed)) > 0 {
-		return "Runs are ranked by demand served, then by failed instances."
-	}
-	return "Runs are ranked by failed instances, then by skew."
 }
 
 // demandCharts has one for each of the first few services.
@@ -172,7 +150,7 @@ func demandCharts(s *scene) (figures []*Figure) {
 	for i, name := range names {
 		f := demandChart(s, name)
 		if len(names) > 1 {
-			f.Name, f.Title = Slug(fmt.Sprint("demand ", i+1, " ", name)), f.Title+": "+name
+			f.Name, f.Title = Slug(fmt.Sprint("demand ", i+1, " ", name)), name+": "+f.Title
 		}
 		figures = append(figures, f)
 	}
@@ -190,6 +168,8 @@ func serviceIn(run *sim.Timeline, name string) (found sim.ServiceTimeline) {
 
 func demandChart(s *scene, service string) *Figure {
 	variants := slices.DeleteFunc(slices.Clone(s.timed), func(v *study.Variant) bool { return serviceIn(&v.Timelines.Worst, service).Name != service })
+	const most = 4
+	variants = variants[:min(len(variants), most)]
 	highest, overloads := 0.0, false
 	for _, v := range variants {
 		for _, run := range shownRuns(s, v) {
@@ -197,26 +177,42 @@ func demandChart(s *scene, service string) *Figure {
 			highest, overloads = max(highest, peak(own.Demand), peak(own.Serves)), overloads || own.Overloads != nil
 		}
 	}
-	columns := len(shownRuns(s, variants[0]))
+	columns := s.layout.columns(len(shownRuns(s, variants[0])))
 	var panels []*panel
 	for _, v := range variants {
 		for _, run := range shownRuns(s, v) {
 			own := serviceIn(run.Timeline, service)
-			panels = append(panels, &panel{title: phrase.Label(s.Scenario, v) + run.name, x: runAxis(s, columns), y: scale(metric.Number, 4, 0, highest), paint: func(e *canvas) {
-				e.area(translucent(rule, 0.55), steps(own.Demand, s.Duration))
+			title := s.name(v) + run.name
+			if run.figures != "" && len(run.Services) == 1 { // or else they may be those of another service
+				title += ": " + run.figures
+			}
+			panels = append(panels, &panel{title: title, x: runAxis(s, columns), y: scale(metric.Number, 4, 0, highest), paint: func(e *canvas) {
+				e.fill(translucent(rule, 0.55), own.Demand, s.Duration)
 				e.shade(outageShade, own.Overloads)
 				e.trace(s.mark(v).colour, own.Serves, s.Duration)
 			}})
 		}
 	}
 	f := &Figure{
-		Name: "demand", Title: "Demand against what ready VMs can serve", panels: grid(columns, panels),
-		rowHeight: timelineHeight(len(variants)), subtitle: s.subtitle(howRunsRank(s)) + s.some(s.timed),
-		Reading: "Where the grey rises above the line, demand goes unserved. The gap below the line is headroom.",
-		legend:  []legendEntry{{label: "what ready VMs can serve", line: muted}, {label: "demand", area: translucent(rule, 0.55)}},
+		Name: "demand", Title: demandFinding(s, variants, service), panels: grid(columns, panels),
+		rowHeight: timelineHeight(len(variants)), subtitle: s.subtitle("") + longRunNote(s.Duration) + s.some(variants),
+		legend: []legendEntry{{label: "what ready VMs can serve", line: muted}, {label: "demand", area: translucent(rule, 0.55)}},
 	}
 	f.addLegend(overloads, legendEntry{label: "overloaded", area: outageShade})
 	return f
+}
+
+func demandFinding(s *scene, variants []*study.Variant, service string) string {
+	var overloaded []string
+	for _, v := range variants {
+		if serviceIn(&v.Timelines.Worst, service).Overloads != nil {
+			overloaded = append(overloaded, s.name(v))
+		}
+	}
+	if overloaded == nil {
+		return "Demand stays within what ready VMs can serve"
+	}
+	return "Demand outruns what ready VMs can serve in " + phrase.List(overloaded)
 }
 
 // observedChart draws the real count of the first few sets over that of the baseline's typical run.
@@ -229,13 +225,13 @@ func observedChart(s *scene) *Figure {
 	var panels []*panel
 	for _, set := range sets[:min(len(sets), most)] {
 		panels = append(panels, &panel{title: set.Name, x: runAxis(s, 1), y: counts(max(peak(set.Real), peak(set.Simulated))).titled("VMs"), paint: func(e *canvas) {
-			e.area(translucent(s.mark(v).colour, 0.35), steps(set.Simulated, s.Duration))
+			e.fill(translucent(s.mark(v).colour, 0.35), set.Simulated, s.Duration)
 			e.trace(ink, set.Real, s.Duration)
 		}})
 	}
 	return &Figure{
 		Name: "observed", Title: "The simulated count is " + phrase.Percent(summary(v, metric.ObservedError).Mean) + " off the real one",
-		panels: grid(1, panels), rowHeight: timelineHeight(len(panels)), subtitle: s.subtitle("A typical run."),
+		panels: grid(1, panels), rowHeight: timelineHeight(len(panels)), subtitle: s.subtitle("A typical run.") + longRunNote(s.Duration), Place: Main,
 		Reading: "The closer the line follows the edge of the area, the better the scenario describes your set.",
 		legend:  []legendEntry{{label: "real", line: ink}, {label: "simulated", area: translucent(s.mark(v).colour, 0.35)}},
 	}

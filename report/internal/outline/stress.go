@@ -1,0 +1,193 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/zonesim/zonesim/report/internal/phrase"
+	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/study"
+)
+
+func (v *view) drill(name string) *study.Drill {
+	if v.Stress == nil {
+		return nil
+	} else if i := slices.IndexFunc(v.Drills, func(d *study.Drill) bool { return d.Name == name }); i >= 0 {
+		return v.Drills[i]
+	}
+	return nil
+}
+
+// chosen returns the position of the recommended design in each drill.
+func (v *view) chosen() int { return slices.Index(v.Variants, v.weakest(v.Reference())) }
+
+// stressAnswer names the design to choose, where each other does worse or better, and what would mend the rest.
+func stressAnswer(v *view) (choice, why string) {
+	choice = choose(v)
+	if len(v.Variants) == 1 {
+		choice = "There is one design to weigh."
+	}
+	return choice, joined(slices.Concat([]string{calmOverloads(v)}, weaknesses(v), strengths(v), []string{unmetDrills(v)})...)
+}
+
+func calmOverloads(v *view) string {
+	overloaded := func(x *study.Variant) bool { return (1-mean(x, metric.DemandServed))*v.Duration.Hours() > v.Tolerance }
+	names := v.names(overloaded)
+	if names == nil {
+		return ""
+	}
+	subject := phrase.Leading(phrase.List(names)) + " " + english.PluralWord(len(names), "overloads", "overload")
+	if len(names) == len(v.Variants) {
+		subject = "Every design overloads"
+	}
+	worst := v.weakest(&study.Design{Variants: names})
+	return fmt.Sprintf("%s with no drill at all: %s falls %s. The drills count only what they add.", subject, worst.Name, shortfallWords(worst))
+}
+
+// gap returns how much more demand one design loses than another in a drill, or 0 if that hardly counts.
+func gap(v *view, d *study.Drill, worse, better int) float64 {
+	const hardly = 0.1 // of what the better one loses
+	if more := d.Outcomes[worse].Regret - d.Outcomes[better].Regret; more > max(v.Tolerance, hardly*lost(d, better)) {
+		return more
+	}
+	return 0
+}
+
+// clearest returns the drill in which one design does worst against another, or nil if it does worse in none.
+// Those that only the other withstands come first, since they are the plainest to tell.
+func clearest(v *view, worse, better int) (found *study.Drill) {
+	decides := func(d *study.Drill) int {
+		if d.Outcomes[better].Withstood && !d.Outcomes[worse].Withstood {
+			return 1
+		}
+		return 0
+	}
+	for _, d := range v.Drills {
+		if gap(v, d, worse, better) > 0 && (found == nil || cmp.Or(decides(d)-decides(found), cmp.Compare(gap(v, d, worse, better), gap(v, found, worse, better))) > 0) {
+			found = d
+		}
+	}
+	return found
+}
+
+// weaknesses has a sentence for each rival, or for those of which the same can be said.
+func weaknesses(v *view) (sentences []string) {
+	weakness := func(d *study.Design) string {
+		rival := slices.Index(v.Designs, d)
+		if drill := clearest(v, rival, v.chosen()); drill != nil {
+			return setAgainst(v, drill, rival, v.chosen())
+		} else if clearest(v, v.chosen(), rival) == nil {
+			return "does no better in any drill"
+		}
+		return ""
+	}
+	rivals := slices.DeleteFunc(slices.Clone(v.Designs), func(d *study.Design) bool { return d == v.Reference() || weakness(d) == "" })
+	for _, g := range groupBy(rivals, weakness) {
+		subject := namesOf(v, g)
+		if len(g) > 1 {
+			subject = "each of " + subject
+		}
+		sentences = append(sentences, phrase.Leading(subject)+" "+weakness(g[0])+".")
+	}
+	return sentences
+}
+
+// setAgainst words how one design does in a drill, and then a better one.
+func setAgainst(v *view, d *study.Drill, worse, better int) string {
+	name := v.Variants[better].Name
+	limit, further := d.Limits[v.Variants[worse].Name], d.Limits[name]
+	if limit != nil && further != nil && math.Abs(*further-d.Mildest) > math.Abs(*limit-d.Mildest) {
+		return fmt.Sprintf("overloads once %s; %s withstands %s", phrase.Trouble(d, firstBroken(d, worse, *limit)), name, phrase.Withstood(d, name))
+	}
+	then := "withstands that"
+	if !d.Outcomes[better].Withstood {
+		then = "loses " + phrase.Hours(lost(d, better)) + " of demand against its " + phrase.Hours(lost(d, worse))
+	}
+	return fmt.Sprintf("falls %s when %s; %s %s", badShortfallIn(d, worse), phrase.Trouble(d, d.Standard), name, then)
+}
+
+// firstBroken returns the mildest severity past a design's limit.
+func firstBroken(d *study.Drill, design int, limit float64) float64 {
+	curve := d.Outcomes[design].Curve
+	return curve[min(len(curve)-1, slices.IndexFunc(curve, func(point [2]float64) bool { return point[0] == limit })+1)][0]
+}
+
+// lost returns the mean demand that a design leaves unserved in a drill, in hours of average demand.
+func lost(d *study.Drill, design int) float64 {
+	return (1 - mean(d.Variants[design], metric.DemandServed)) * d.Duration.Hours()
+}
+
+func badShortfallIn(d *study.Drill, design int) string {
+	if x := d.Variants[design]; fallsShort(x) {
+		return phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad)
+	}
+	return "short"
+}
+
+// strengths says where another design does better than the recommended one.
+func strengths(v *view) (sentences []string) {
+	for rival, x := range v.Variants {
+		var troubles []string
+		for _, d := range v.Drills {
+			if gap(v, d, v.chosen(), rival) > 0 {
+				troubles = append(troubles, phrase.Trouble(d, d.Standard))
+			}
+		}
+		if troubles != nil {
+			sentences = append(sentences, fmt.Sprintf("%s does better when %s.", phrase.Leading(x.Name), strings.Join(troubles, ", or when ")))
+		}
+	}
+	return sentences
+}
+
+// cheapestRemedy returns that for a drill, or nil if none helps.
+func cheapestRemedy(v *view, d *study.Drill) *study.Remedy {
+	if i := slices.IndexFunc(v.Remedies, func(r study.Remedy) bool { return r.Drill == d.Name && len(r.Set) > 0 }); i >= 0 {
+		return &v.Remedies[i]
+	}
+	return nil
+}
+
+// unmetDrills names one that the recommended design does not withstand, and what would. The loss of a zone is what a review asks first.
+func unmetDrills(v *view) string {
+	unmet := slices.DeleteFunc(slices.Clone(v.Drills), func(d *study.Drill) bool { return d.Outcomes[v.chosen()].Withstood })
+	name := phrase.Leading(v.Variants[v.chosen()].Name)
+	if len(unmet) == 0 {
+		return name + " withstands every drill."
+	}
+	d := unmet[max(0, slices.Index(unmet, v.drill("zone-lost")))]
+	text := name + " does not cope"
+	if len(v.Variants) > 1 && !slices.ContainsFunc(d.Outcomes, func(o study.Outcome) bool { return o.Withstood }) {
+		text = "No design copes"
+	}
+	text += " when " + phrase.Trouble(d, d.Standard)
+	if first := d.Outcomes[v.chosen()].BreaksFirst; first != "" {
+		text += ", and " + first + " breaks first"
+	}
+	if r := cheapestRemedy(v, d); r != nil {
+		return fmt.Sprintf("%s: %s would, for %s.", text, r.Change, remedyCost(r))
+	}
+	return text + ", and no remedy that we know helps."
+}
+
+func remedyCost(r *study.Remedy) string {
+	if r.Assumes != "" {
+		return phrase.More(r.ExtraCost) + ", if " + r.Assumes
+	}
+	return phrase.More(r.ExtraCost)
+}
+
+// worstDrill words the bad case of the recommended design in the drill that harms it most.
+func worstDrill(v *view) string {
+	d := slices.MaxFunc(v.Drills, func(a, b *study.Drill) int {
+		return cmp.Compare(a.Outcomes[v.chosen()].Harm, b.Outcomes[v.chosen()].Harm)
+	})
+	if d.Outcomes[v.chosen()].Harm == 0 {
+		return "No drill harms it, at any time of day."
+	}
+	return fmt.Sprintf("It falls %s when %s, at a bad time of day.", badShortfallIn(d, v.chosen()), phrase.Trouble(d, d.Standard))
+}
