@@ -1,11 +1,14 @@
 package report
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/zonesim/zonesim/report/internal/outline"
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/study"
 )
 
 // shop needs 24 of its 30 VMs.
@@ -47,13 +50,54 @@ func TestTheWordsFollowTheNumbers(t *testing.T) {
 }
 
 func TestFindingsCountRefusalsAndHoursAtTheMax(t *testing.T) {
-	var text strings.Builder
-	err := Text(&text, results(t, scenarios.Options{Set: []string{
+	r := results(t, scenarios.Options{Set: []string{
 		`autoscale={min=30,max=36,rules=[{condition="cpu > 70 last 1m",scale="out 2",cooldown="1h"}]}`, `failure.dry={kind="stockout",zone="all",at="1s",lasts="5h"}`, "demand.steps={0h=1,59m=2400}",
-	}}, shop), Display{Details: true})
-	for _, want := range []string{"3 scale-outs a run are refused", "Failed VMs hold autoscale at its max for 21 h.", "Only a scale-in or deleting them clears them"} {
-		if err != nil || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), want) {
-			t.Errorf("%q is not in\n%s", want, &text)
+	}}, shop)
+	checkSays(t, said(t, r, Display{}), "Failed VMs hold autoscale at its max for 21 h.", "Only a scale-in or deleting them clears them")
+	checkSays(t, said(t, r, Display{Details: true}), "3 scale-outs a run are refused")
+}
+
+func TestTheFactsGiveCostHarmAndInputs(t *testing.T) {
+	scripted := results(t, scenarios.Options{Set: []string{"serves=100"}}, shop+`failure.cut = { kind = "zone-outage", zone = 1, at = "9h", lasts = "2h" }
+variant = { lean = {}, roomy.instances = 33 }`)
+	checkSays(t, said(t, scripted, Display{}), "lean 30 VMs. roomy 33 VMs.", "Cost 792 a day at the scenario's prices: 10% more than lean.",
+		"It falls 8% short for 2 h, from Monday 1 January, 09:00. How often a year depends", "Stated demand and zone outages", "Overridden: serves=100.")
+
+	rare := results(t, scenarios.Options{}, shop+`failure.cut = { kind = "zone-outage", zone = 1, mtbf = "5y", lasts = "2h" }`)
+	checkSays(t, said(t, rare, Display{}), "It can fall 17% short for 2", "A shortfall comes about once in 5 years.")
+}
+
+func TestAssumptionsSayWhetherTheChoiceChangesAndWhoMoves(t *testing.T) {
+	r := results(t, scenarios.Options{}, shop+`variant = { plain = {}, strict.balance = "strict" }`)
+	a := &r.Scenarios[0].Assumptions[slices.IndexFunc(scenarios.Switches, func(s scenarios.Switch) bool { return s.Key == "full_zone" })]
+	a.Status, a.FlippedTo, a.Effect = study.Holds, "fails", &study.Effect{Variant: "plain", Metric: "demand_served", From: 0.99, To: 0.6}
+	const effect = "if a full zone fails its share of a request, demand served in plain goes from 99% to 60%."
+	checkSays(t, said(t, r, Display{}), "The answer holds", effect)
+	a.Status, a.Instead = study.Flips, "strict"
+	checkSays(t, said(t, r, Display{}), "The answer hangs on a guess about Azure: if a full zone fails its share of a request, choose strict.", effect)
+}
+
+func TestTriflesGetNoVerdictAndNoStringOfNines(t *testing.T) {
+	r := results(t, scenarios.Options{Runs: 4000}, shop+`failure.cut = { kind = "zone-outage", zone = 1, mtbf = "50y", lasts = "10m" }
+variant = { lean = {}, roomy.instances = 33 }`)
+	if text := said(t, r, Display{Details: true}); strings.Contains(text, "99.9999") || regexp.MustCompile(`0\.000\d* pt \S+ (better|worse)`).MatchString(text) {
+		t.Error(text)
+	}
+}
+
+func TestFindingsCarryAzuresSurprises(t *testing.T) {
+	for want, set := range map[string][]string{
+		"for 100% of the time, reserved VMs sit idle in one zone":      {"reserved={1=15,2=5}"},
+		"Idle reserved VMs 5 Their cost a day 120":                     {"reserved={1=15,2=5}"},
+		"lost with its zone: outages take 20 reserved VM hours":        {"reserved=10", `failure.cut={kind="zone-outage",zone=1,at="1h",lasts="2h"}`},
+		"on average 15 evicted VMs are deallocated and still count":    {`spot={evictions=0}`, `failure.dry={kind="stockout",zone="all",at="12h",lasts="1h",spot=true}`},
+		"Spot VMs 15 Regular VMs 15|Regular VMs 15 Spot VMs 15":        {`spot={evictions=0,regular_share="50%"}`},
+		"1 upgrade fails a run":                                        {"upgrade_surge=3", `failure.dry={kind="stockout",zone="all",at="1h"}`, `event=[{at="2h",upgrade="1h"}]`},
+		"The rate of Spot evictions is a placeholder":                  {`spot={evictions=0,placeholder=true}`},
+		"The pool web is backed off for .* leaves all of a pool alone": {"nodes={min=30,max=60}", "demand.steps={0h=2400,2h=5000}", `failure.dry={kind="stockout",zone="all",at="1h",lasts="3h"}`},
+	} {
+		if text := said(t, results(t, scenarios.Options{Set: set, Runs: 2}, shop), Display{}); !regexp.MustCompile("(?i)" + want).MatchString(text) {
+			t.Errorf("%q is not in\n%s", want, text)
 		}
 	}
 }

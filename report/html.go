@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"regexp"
 	"sync"
 
 	"github.com/zonesim/zonesim/report/internal/chart"
@@ -28,7 +29,7 @@ var (
 )
 
 var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{"plain": scenarios.Printable}).Parse(pageText))
+	return template.Must(template.New("page").Funcs(template.FuncMap{"plain": scenarios.Printable, "prose": prose}).Parse(pageText))
 })
 
 type pageSection struct {
@@ -96,4 +97,11 @@ func (p *pageSection) place(pictures []*picture, room int) {
 func inline(file []byte) template.HTML {
 	_, element, _ := bytes.Cut(file, []byte("-->"))
 	return template.HTML(element)
+}
+
+var flag = regexp.MustCompile(`--[a-z][a-z-]*`)
+
+// prose escapes a sentence, and keeps its flags from breaking at their hyphens.
+func prose(text string) template.HTML {
+	return template.HTML(flag.ReplaceAllString(template.HTMLEscapeString(scenarios.Printable(text)), "<kbd>$0</kbd>"))
 }

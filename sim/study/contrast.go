@@ -39,7 +39,7 @@ var headline = []metric.ID{metric.DemandServed, metric.AllocationSuccess, metric
 // and if nothing matters there, in whichever other metric it differs most.
 func (c *contest) contrast(x, reference *contender) {
 	x.Alike, x.Starved = true, x.Starved || c.starves(x, reference)
-	always := append(slices.Clone(headline), c.price)
+	always := append(slices.Clone(headline), metric.UpgradesFailed, c.price)
 	for _, id := range always {
 		x.Contrasts = append(x.Contrasts, c.contrastsIn(id, x, reference)...)
 	}
@@ -48,7 +48,7 @@ func (c *contest) contrast(x, reference *contender) {
 	}
 	var others []Contrast
 	for id := range metric.Count {
-		if !slices.Contains(always, id) {
+		if !slices.Contains(always, id) && !x.costliest.Misleads(id) {
 			others = append(others, c.contrastsIn(id, x, reference)...)
 		}
 	}
@@ -85,4 +85,9 @@ func (c *contest) contrastsIn(id metric.ID, x, reference *contender) (found []Co
 		}
 	}
 	return found
+}
+
+// Misleads reports whether a metric says nothing of a variant. Pools of one zone always look balanced, and a pool lowers its target to what it got.
+func (v *Variant) Misleads(id metric.ID) bool {
+	return v.Build.Pools > 0 && slices.Contains([]metric.ID{metric.SkewMean, metric.SkewMax, metric.TimeBalanced, metric.LongestImbalance, metric.HoursBelowTarget}, id)
 }

@@ -72,6 +72,8 @@ type Variant struct {
 	// Build says what the design consists of, and Overrides how the scenario writes that.
 	Build     scenarios.Build `json:"build,omitzero"`
 	Overrides string          `json:"overrides,omitempty"`
+	// Usage is what it holds of mixed sizes, Spot, reservations and pools.
+	Usage Usage `json:"usage,omitzero"`
 	// FailedByReason (instances), BalancerWait (hours) and Final (instances by
 	// set and zone) are means over runs.
 	FailedByReason map[string]float64            `json:"failed_by_reason"`
@@ -120,6 +122,8 @@ type (
 	// Columns holds each metric's value in each run: nil for a metric that cannot
 	// be measured, and NaN for a run with nothing to measure.
 	Columns = trials.Columns
+	// A Usage is what a variant holds in a mean run.
+	Usage = trials.Usage
 	// An Interval is an estimate, as Mean, with the Low and High of its 95% interval.
 	Interval = stats.Interval
 	// A Bound is one end of an interval. Unless it is Known, the runs are too few to give one.

@@ -118,7 +118,7 @@ func (v *Variant) measure(id metric.ID, duration, unseenLoss engine.Seconds) *st
 
 // average fills in the means that come from totals.
 func (v *Variant) average(of *scenarios.Variant, t *trials.Totals) {
-	v.Constrained, v.FirstFleetFailed = t.Constrained, t.Mean(t.FirstFleetFailed)
+	v.Constrained, v.FirstFleetFailed, v.Usage = t.Constrained, t.Mean(t.FirstFleetFailed), t.Usage(of)
 	v.FailedByReason, v.BalancerWait, v.EndsEmpty = map[string]float64{}, map[string]float64{}, map[string]float64{}
 	keep := func(means map[string]float64, name string, mean float64) {
 		if mean > 0 {

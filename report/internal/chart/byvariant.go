@@ -106,14 +106,14 @@ func byReason(s *scene, f *Figure, unit string, reasons []phrase.Reason, variant
 	totals, values := make([]float64, len(variants)), make([]string, len(variants))
 	main, most := "", 0.0
 	for r, reason := range reasons {
-		sum := 0.0
+		all := 0.0
 		for i, v := range variants {
 			totals[i] += amounts(v)[reason.Name]
-			values[i], sum = phrase.Number(totals[i]), sum+amounts(v)[reason.Name]
+			values[i], all = phrase.Number(totals[i]), all+amounts(v)[reason.Name]
 		}
-		f.addLegend(sum > 0, legendEntry{label: reason.Label, area: reasonColours[r]})
-		if sum > most {
-			main, most = reason.Label, sum
+		f.addLegend(all > 0, legendEntry{label: reason.Label, area: reasonColours[r]})
+		if all > most {
+			main, most = reason.Label, all
 		}
 	}
 	f.Title += main

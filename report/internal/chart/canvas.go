@@ -134,14 +134,11 @@ func (e *canvas) centred(style text.Style, p xy, content string) {
 	e.FillText(style, e.at(p), content)
 }
 
-// tag writes a label beside a point, on the side that has room.
-func (e *canvas) tag(style text.Style, p xy, above vg.Length, content string) {
-	at := e.at(p).Add(vg.Point{X: 10, Y: above})
-	content = fitLine(style, content, e.Max.X-e.Min.X)
-	if at.X+style.Width(content) > e.Max.X {
-		at.X = max(e.Min.X, at.X-20-style.Width(content))
-	}
-	e.FillText(style, at, content)
+// tag writes a label above a point and to its right, or for a side of -1 below and to its left, as far as there is room.
+func (e *canvas) tag(style text.Style, p xy, side vg.Length, content string) {
+	width := style.Width(content)
+	at := e.at(p).Add(vg.Point{X: side*(width/2+9) - width/2, Y: side * 13})
+	e.FillText(style, vg.Point{X: min(max(at.X, e.Min.X), e.Max.X-width), Y: max(at.Y, e.Min.Y+6)}, content)
 }
 
 func (e *canvas) ring(c color.Color, at vg.Point, radius vg.Length) {

@@ -27,7 +27,7 @@ func All(result *study.Scenario, layout Layout) []*Figure {
 		}
 		figures = slices.Concat(
 			[]*Figure{searchChart(s)}, sweepCharts(s),
-			[]*Figure{harmful, decidingChart(s), observedChart(s), successChart(s), imbalanceChart(s), harmless, tradeOffChart(s)},
+			[]*Figure{harmful, decidingChart(s), observedChart(s), productsChart(s), reservationsChart(s), poolsChart(s), successChart(s), imbalanceChart(s), harmless, tradeOffChart(s)},
 			demandCharts(s), zoneCharts(s),
 			[]*Figure{failuresChart(s), waitsChart(s), spreadChart(s)},
 		)

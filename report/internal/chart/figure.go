@@ -133,8 +133,14 @@ func (f *Figure) draw(c draw.Canvas) {
 	top := f.header(&c)
 	plots := make([][]*plot.Plot, len(f.panels))
 	for r, row := range f.panels {
+		room := f.layout.inner() - f.gutter
 		for _, p := range row {
-			plots[r] = append(plots[r], p.plot(f, (f.layout.inner()-f.gutter)/vg.Length(len(row))))
+			if p != nil {
+				room -= p.y.thickness() + panelGap
+			}
+		}
+		for _, p := range row {
+			plots[r] = append(plots[r], p.plot(f, room/vg.Length(len(row))))
 		}
 	}
 	tiles := draw.Tiles{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/internal/phrase"
+	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
 )
@@ -25,7 +26,7 @@ func imbalanceChart(s *scene) *Figure {
 	for _, v := range s.timed {
 		highest = max(highest, slices.Max(v.Timelines.Skew.P95))
 	}
-	if highest == 0 {
+	if highest == 0 || s.timed[0].Misleads(metric.SkewMean) {
 		return nil
 	}
 	var panels []*panel
@@ -55,10 +56,14 @@ func imbalanceFinding(s *scene) string {
 	widest := func(v *study.Variant) float64 { return float64(slices.Max(v.Timelines.Skew.P50)) }
 	even, uneven := extremes(s.timed, widest)
 	gap := func(v *study.Variant) string { return phrase.Count(int(widest(v)), "VM") }
-	if widest(even) == widest(uneven) {
-		return "Zones get up to " + gap(even) + " apart"
+	lead := "Zones typically get up to "
+	if s.Exact() {
+		lead = "Zones get up to "
 	}
-	return fmt.Sprintf("Zones get up to %s apart in %s, and %s in %s", gap(uneven), s.name(uneven), gap(even), s.name(even))
+	if widest(even) == widest(uneven) {
+		return lead + gap(even) + " apart"
+	}
+	return fmt.Sprintf("%s%s apart in %s, and %s in %s", lead, gap(uneven), s.name(uneven), gap(even), s.name(even))
 }
 
 // periods returns the corners of values that each hold for an equal share of the run.

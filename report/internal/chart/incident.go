@@ -87,7 +87,7 @@ func layersOf(t *sim.Timeline) (layers []sim.Series) {
 		if t.Services != nil && t.Services[0].ByZone != nil {
 			own = t.Services[0].ByZone[z]
 		}
-		below = combine(below, own, func(a, b float64) float64 { return a + b })
+		below = combine(below, own, sum)
 		layers = append(layers, below)
 	}
 	return layers

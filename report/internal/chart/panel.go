@@ -19,7 +19,6 @@ func (p *panel) plot(f *Figure, width vg.Length) *plot.Plot {
 	if p == nil {
 		return nil
 	}
-	width -= p.y.thickness() + panelGap
 	fitted := *p
 	fitted.x, fitted.headroom = p.x.thinned(width, mutedText.Width), f.headroom
 	fitted.x.label, fitted.y.label = fitLine(mutedText, p.x.label, width+panelGap), fitLine(mutedText, p.y.label, f.rowHeight+lineHeight)

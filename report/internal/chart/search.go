@@ -68,19 +68,19 @@ func searchChart(s *scene) *Figure {
 			e.DrawGlyphNoClip(style, e.at(xy{t.Cost, y.place(t.Found)}))
 		}
 		e.level(y.place(bound.Limit))
-		finalist := func(m mark, cost float64, found *study.Interval, above vg.Length, label string) {
+		finalist := func(m mark, cost float64, found *study.Interval, side vg.Length, label string) {
 			if found != nil {
 				at := xy{cost, max(y.min, y.place(found.Mean))}
 				e.mark(m, at)
 				e.ring(m.colour, e.at(at), 7.5)
-				e.tag(panelText, at, above, label)
+				e.tag(panelText, at, side, label)
 			}
 		}
 		if shown != best {
-			finalist(mark{alarm, polygon{4, 45}}, shown.Cost, bound.Found, 13, runnerUp)
+			finalist(mark{alarm, polygon{4, 45}}, shown.Cost, bound.Found, 1, runnerUp)
 		}
 		if best != nil {
-			finalist(markOf(2), best.Cost, tightest(s, bound), -13, "chosen")
+			finalist(markOf(2), best.Cost, tightest(s, bound), -1, "chosen")
 		}
 	}}}}
 	return f

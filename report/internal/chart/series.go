@@ -42,6 +42,8 @@ func combine(a, b sim.Series, join func(a, b float64) float64) (joined sim.Serie
 	return joined
 }
 
+func sum(a, b float64) float64 { return a + b }
+
 // spansWhere returns those, up to an end, in which a series is above 0.
 func spansWhere(s sim.Series, window sim.Span) (spans []sim.Span) {
 	corners := steps(s, window[1])

@@ -73,7 +73,7 @@ func troubled(e *study.Explanation, lines []LogLine) []bool {
 // routine names the kinds of line that a healthy set has every day.
 var routine = map[string]string{
 	"scale-out": "scale-out", "scale-in": "scale-in", "autoscale": "idle decision", "move": "balancer step", "wait": "balancer wait",
-	"repair": "repair", "vm-failure": "failed VM",
+	"repair": "repair", "vm-failure": "failed VM", "node-removal": "node removal", "eviction": "eviction",
 }
 
 func calmStretch(lines []LogLine) LogLine {

@@ -27,7 +27,7 @@ func robustness(v *view) string {
 		if change := changeOf(v, &a); change != "" {
 			changes = append(changes, "if "+phrase.Assumption(a.Key, a.FlippedTo)+", "+change)
 		}
-		if a.Effect != nil && (largest == nil || outweighs(&a, largest)) {
+		if a.Effect != nil && !decidesForPools(v, &a) && (largest == nil || outweighs(&a, largest)) {
 			largest = &v.Assumptions[i]
 		}
 	}
@@ -47,6 +47,27 @@ func robustness(v *view) string {
 		text += fmt.Sprintf(" The largest effect: if %s, %s.", phrase.Assumption(largest.Key, largest.FlippedTo), effectOf(v, largest.Effect))
 	}
 	return text
+}
+
+// decidesForPools reports whether an assumption is the one that sets a pool across zones apart from a pool in each.
+func decidesForPools(v *view, a *study.Assumption) bool {
+	spans := func(x *study.Variant) bool { return x.Build.Pools > 0 && x.Build.Balanced }
+	return a.Key == "full_zone" && a.FlippedTo != "" && v.anyVariant(spans) && v.anyVariant(func(x *study.Variant) bool { return !spans(x) })
+}
+
+// fullZoneWords says how that assumption bears on the choice.
+func fullZoneWords(v *view) string {
+	for _, a := range v.Assumptions {
+		if !decidesForPools(v, &a) {
+			continue
+		}
+		then := cmp.Or(changeOf(v, &a), "the choice stands")
+		if a.Effect != nil {
+			then += ": " + effectOf(v, a.Effect)
+		}
+		return fmt.Sprintf("We assume that %s. If instead %s, %s.", phrase.Assumption(a.Key, a.Value), phrase.Assumption(a.Key, a.FlippedTo), then)
+	}
+	return ""
 }
 
 // outweighs puts first an assumption that changes the choice, and then the one that moves a figure further.

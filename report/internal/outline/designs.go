@@ -111,3 +111,20 @@ func purchasesOf(x *study.Variant) string {
 	}
 	return phrase.Capital(phrase.List(parts)) + "."
 }
+
+// keysOf explains those that the answer names.
+func keysOf(v *view) (terms []Term) {
+	var keys []string
+	if v.Search != nil {
+		keys = slices.Clone(v.Search.Keys)
+	}
+	for _, axis := range v.Sweep {
+		keys = append(keys, axis.Key)
+	}
+	for i, key := range keys {
+		if meaning := phrase.KeyMeaning(key); meaning != "" && slices.Index(keys, key) == i {
+			terms = append(terms, Term{key, meaning})
+		}
+	}
+	return terms
+}

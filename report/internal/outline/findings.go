@@ -15,9 +15,9 @@ import (
 // alertsOf returns what would mislead a reader who saw only the answer and its tables.
 func alertsOf(v *view) []string {
 	if v.Stress != nil {
-		return nil
+		return nonEmpty(idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v))
 	}
-	alerts := []string{unconstrained(v), firstFleet(v), stuckAtMax(v), skewMisleads(v)}
+	alerts := []string{unconstrained(v), firstFleet(v), stuckAtMax(v), skewMisleads(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v), backoffs(v)}
 	if v.metQuota() {
 		alerts = append(alerts, quotaFinding(v))
 	}
@@ -116,7 +116,7 @@ func stuckAtMax(v *view) string {
 func skewMisleads(v *view) string {
 	for _, x := range v.Variants {
 		skew, share := v.comparison(x, metric.SkewMean), v.comparison(x, metric.LargestZoneShare)
-		if skew != nil && share != nil && skew.Verdict == study.Better && skew.Difference.Mean <= -1 && (share.Verdict == study.Worse || share.Verdict == study.Same) {
+		if skew != nil && share != nil && !x.Misleads(metric.SkewMean) && skew.Verdict == study.Better && skew.Difference.Mean <= -1 && (share.Verdict == study.Worse || share.Verdict == study.Same) {
 			return v.in(x, "the skew is lower but the largest zone is no smaller: skew measures a set only against its own zones.")
 		}
 	}

@@ -97,7 +97,7 @@ func New(results *study.Results, maxRows int) *Outline {
 func newSection(v *view) *Section {
 	const longestSource = 20_000
 	s := &Section{
-		Title: v.Name, Question: v.Description, Designs: designsOf(v), Warnings: warningsOf(v), Alerts: alertsOf(v),
+		Title: v.Name, Question: v.Description, Designs: append(designsOf(v), keysOf(v)...), Warnings: warningsOf(v), Alerts: alertsOf(v),
 		Setup: append([]string{setupOf(v)}, v.Changes...), Assumptions: assumptionsTable(v), Caveats: v.Caveats, view: v,
 	}
 	if v.Source.Exports == nil && len(v.Source.Text) <= longestSource {
@@ -106,15 +106,15 @@ func newSection(v *view) *Section {
 	badCase := ""
 	if v.Stress != nil {
 		s.Choice, s.Why = stressAnswer(v)
-		s.Evidence, s.Details = present(scorecard(v), remediesTable(v)), present(regretsTable(v), resultsTable(v))
+		s.Evidence, s.Details = present(scorecard(v), remediesTable(v)), present(regretsTable(v), resultsTable(v), usageTable(v))
 		s.Findings, badCase = drillFindings(v), worstDrill(v)
 	} else {
 		s.Choice, s.Why = answer(v)
-		s.Evidence = slices.Concat(present(finalistsTable(v)), summaryTables(v), present(servicesTable(v)))
+		s.Evidence = slices.Concat(present(finalistsTable(v)), summaryTables(v), present(servicesTable(v), usageTable(v)))
 		s.Details = present(resultsTable(v), differencesTable(v), expectationsTable(v), failuresTable(v))
 		s.Findings, badCase = findingsOf(v, s.Alerts), badCaseOf(v)
 	}
-	s.Why = joined(append([]string{s.Why, placeholders(v)}, emptySets(v)...)...)
+	s.Why = joined(append([]string{s.Why, fullZoneWords(v), placeholders(v)}, emptySets(v)...)...)
 	s.Facts = slices.DeleteFunc([]Term{{"Cost", costOf(v)}, {"Bad case", badCase}, {"Assumptions", robustness(v)}, {"Rests on", inputsOf(v)}},
 		func(t Term) bool { return t.Text == "" })
 	return s

@@ -42,6 +42,7 @@ func decidingMetrics(v *view) (ids []metric.ID) {
 	if v.question != study.WhichPass {
 		ids = slices.Concat(ids, []metric.ID{metric.AllocationSuccess, metric.LargestZoneShare, metric.ObservedError}, v.contrasted())
 	}
+	ids = append(ids, v.occurring(metric.UpgradesFailed)...)
 	if v.metQuota() {
 		ids = append(ids, metric.VCPUsPeak)
 	}

@@ -88,7 +88,7 @@ func mean(variant *study.Variant, id metric.ID) float64 {
 // measured returns those of ids that some variant has a value for, each once.
 func (v *view) measured(ids ...metric.ID) (kept []metric.ID) {
 	for _, id := range ids {
-		if !slices.Contains(kept, id) && v.anyVariant(func(x *study.Variant) bool { _, ok := x.Metric(id); return ok }) {
+		if !slices.Contains(kept, id) && v.anyVariant(func(x *study.Variant) bool { _, ok := x.Metric(id); return ok && !x.Misleads(id) }) {
 			kept = append(kept, id)
 		}
 	}
@@ -155,6 +155,7 @@ func (v *view) metrics() []metric.ID {
 	when(v.measured(metric.DemandServed) == nil && v.peak(metric.HoursBelowTarget) > 0, metric.HoursBelowTarget)
 	when(true, metric.ObservedError, metric.LargestZoneShare, metric.SkewMean, metric.TimeBalanced)
 	when(v.anyVariant(func(x *study.Variant) bool { return x.Rebalance }), metric.Rebalances)
+	when(true, v.occurring(metric.Evictions, metric.ReservedIdleHours, metric.UpgradesFailed)...)
 	when(v.peak(metric.ScaleReversals) >= float64(v.Duration)/float64(engine.Day), metric.ScaleReversals)
 	return v.measured(slices.Concat(ids, v.contrasted(), []metric.ID{metric.Cost, metric.VCPUsPeak})...)
 }
@@ -230,4 +231,9 @@ func (v *view) metQuota() bool {
 // allRebalance reports whether the balancer is what the scenario is about, and not one option among others.
 func (v *view) allRebalance() bool {
 	return !v.anyVariant(func(x *study.Variant) bool { return !x.Rebalance })
+}
+
+// occurring returns those of ids that are above 0 in some variant.
+func (v *view) occurring(ids ...metric.ID) []metric.ID {
+	return slices.DeleteFunc(ids, func(id metric.ID) bool { return v.peak(id) == 0 })
 }

@@ -30,7 +30,7 @@ func Label(s *study.Scenario, v *study.Variant) string {
 
 // shortKey returns the last word of one of several keys, if no other ends in it.
 func shortKey(axes []scenarios.Axis, a int) string {
-	last := func(axis scenarios.Axis) string { return axis.Key[strings.LastIndex(axis.Key, ".")+1:] }
+	last := func(axis scenarios.Axis) string { return lastWord(axis.Key) }
 	if len(axes) == 1 || slices.ContainsFunc(axes, func(other scenarios.Axis) bool { return other.Key != axes[a].Key && last(other) == last(axes[a]) }) {
 		return axes[a].Key
 	}
@@ -148,3 +148,27 @@ func Leading(text string) string {
 	}
 	return text
 }
+
+// Product names the VMs of one size, which may be unnamed, and kind.
+func Product(size string, spot bool) string {
+	if spot {
+		return strings.TrimSpace("Spot " + size)
+	}
+	return cmp.Or(size, "Regular")
+}
+
+// keyMeanings explains the keys that are most often swept or varied, by their last word.
+var keyMeanings = map[string]string{
+	"min": "The fewest VMs that scaling leaves.", "max": "The most VMs that scaling adds up to.", "instances": "The VMs at the start.",
+	"threshold": "The reading at which that autoscale rule acts.", "cooldown": "How long that autoscale rule waits after a step.",
+	"reserved": "The VMs reserved in each zone, and paid for even when idle.", "regular_base": "How many VMs are regular before any is Spot.",
+	"regular_share": "The share of further VMs that are regular, and not Spot.", "evictions": "The chance that Azure takes a Spot VM back within an hour.",
+	"quota_vcpus": "The subscription's limit on vCPUs.", "upgrade_surge": "The extra VMs that an upgrade adds while it runs.",
+	"capacity": "The most VMs that Azure can give you there.", "mtbf": "The mean time between those failures.", "lasts": "How long that failure lasts.",
+	"headroom": "How far the cluster is sized above its demand.", "boot": "How long a new VM takes to serve.",
+}
+
+// KeyMeaning explains a key of a scenario, or is empty for one that is seldom varied.
+func KeyMeaning(key string) string { return keyMeanings[lastWord(key)] }
+
+func lastWord(key string) string { return key[strings.LastIndex(key, ".")+1:] }

@@ -75,7 +75,13 @@ func wholeTimeline(t *sim.Timeline) bool {
 		series = append(series, o.Simulated, o.Real)
 	}
 	for _, z := range t.Zones {
-		series = append(series, z.Instances, z.Capacity)
+		series = append(series, z.Instances, z.Capacity, z.FreeSlots)
+	}
+	for _, p := range t.Products {
+		series = append(series, p.VMs)
+	}
+	for _, p := range t.Pools {
+		series = append(series, p.Nodes)
 	}
 	return !slices.ContainsFunc(series, func(s sim.Series) bool { return len(s.At) != len(s.Values) })
 }
