@@ -126,7 +126,7 @@ func mayReserve(s *scaleSet) bool {
 	case s.spot != nil || s.strategy != "":
 		s.at.fail("remove one of them", "Azure refuses %s together with Spot or instance mix, as %s has it", group, s.name)
 	case !given:
-		s.notes.add("Dropped: %s. Import az capacity reservation list -g GROUP -c NAME too.", group)
+		s.notes.add("Dropped: %s. Import az capacity reservation list -g GROUP --capacity-reservation-group NAME too.", group)
 	default:
 		return true
 	}

@@ -54,9 +54,11 @@ func settleSpot(s *scaleSet) {
 	if s.unset("upgrade_surge") {
 		s.notes.add("Approximated: Spot VMs are upgraded without a surge.")
 	}
-	if s.automatic && s.spot.hasRegular() {
-		s.zones = s.spread(regionOf(s.at.im.sets))
-		s.automatic, s.include, s.exclude = false, nil, nil
+	if !s.automatic || !s.spot.hasRegular() {
+		return
+	}
+	if zones := s.spread(regionOf(s.at.im.sets)); len(zones) > 0 { // with none, loading refuses it
+		s.zones, s.automatic, s.include, s.exclude = zones, false, nil, nil
 		s.unset("max_zone_count")
 		s.unset("max_instance_percent")
 		s.notes.add("Approximated: with both Spot and regular VMs, automatic placement is taken as fixed zones.")

@@ -47,7 +47,7 @@ func TestReservations(t *testing.T) {
 		"that no set names":    {"!reserved =", `{SET, FOUR, ZONAL}`, one},
 		"that failed":          {"!reserved =", zonal, strings.Replace(one, `"name"`, `"provisioningState": "Failed", "name"`, 1)},
 		"without a quantity":   {"sku.capacity is missing", zonal, strings.Replace(one, "capacity\"", "other\"", 1)},
-		"that is not given":    {"az capacity reservation list", zonal},
+		"that is not given":    {"Import az capacity reservation", zonal},
 		"shared":               {"reserved = { 1 = 9 }", zonal, `{SET, "name": "api", NINE, ZONAL, RESERVING}`, reservation("HERE", `"1"`, 13)},
 		"regional":             {"reserved = { 1 = 8 }", `{SET, FOUR, RESERVING}`, reservation("HERE", "", 8)},
 		"beside a regional VM": {"instances = { 1 = 1 }", zonal, one, `[{"instanceId": "0", "id": "HERE/WEB/virtualMachines/0"}]`},
