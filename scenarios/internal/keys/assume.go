@@ -25,7 +25,7 @@ type Switch struct {
 
 // Switches lists the keys of [assume].
 var Switches = []Switch{
-	choice("strict_fixed_zones", "Whether a strict scale-out on fixed zones that does not fit is refused whole or in part.",
+	choice("strict_fixed_zones", "How much is refused of a strict scale-out that does not fit.",
 		"all-or-nothing", "partial", func(a *engine.Assumptions) *bool { return &a.PartialStrict }, placesBy(engine.Fixed, true)),
 	choice("strict_auto_zones", "Whether automatic strict placement prefers more zones or more instances.",
 		"most-zones", "most-instances", func(a *engine.Assumptions) *bool { return &a.MostInstances }, placesBy(engine.Automatic, true)),

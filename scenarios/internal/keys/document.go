@@ -36,7 +36,7 @@ type Document struct {
 var SharedKeys = []string{"include", "name", "description", "duration", "tick", "runs", "seed", "variant", "sweep", "vary"}
 
 var documentKeys = []form.Key[Document]{
-	form.Field("include", form.Raw(IncludeKind.Shape), nil, "Files to merge in order, beneath this one: scenarios, Azure's JSON, `preset:typical` or `preset:pessimistic`.",
+	form.Field("include", form.Raw(IncludeKind.Shape), nil, "Scenarios, presets or Azure's JSON to merge beneath this file.",
 		func(*Document, *tree.Node) {}),
 	form.Field("name", form.Text, nil, "The title of reports. Default: the file's name.",
 		func(d *Document, v string) { d.Title = v }),
@@ -50,7 +50,7 @@ var documentKeys = []form.Key[Document]{
 		func(d *Document, v *time.Location) { d.location = v }),
 	form.Field("start", dateKind, nil, "The date of time 0. Default: the latest first timestamp of the traces, or else Monday 2024-01-01.",
 		func(d *Document, v date) { d.start = &v }),
-	form.Field("runs", form.Whole(1, model.MaxRuns), nil, "Monte Carlo runs of each variant. Default: 1000, or up to 100000 if the bounds of `[expect]` need them, or 1 when nothing is random.",
+	form.Field("runs", form.Whole(1, model.MaxRuns), nil, "Runs of each variant. Default: 1000, up to 100000 if `[expect]` needs them, or 1 if nothing is random.",
 		func(d *Document, v int) { d.Runs = v }),
 	form.Field("seed", form.Seed, 1, "The same seed gives the same result.",
 		func(d *Document, v int64) { d.Seed = v }),
@@ -62,7 +62,7 @@ var documentKeys = []form.Key[Document]{
 		func(d *Document, v *model.Signal) {
 			d.Services = []model.Service{{Name: model.DefaultService, Demand: v}}
 		}),
-	form.Field("service", servicesKind, nil, "Separate demands, by name, each as `demand = { ... }`. A set joins one with `service`.", addServices),
+	form.Field("service", servicesKind, nil, "Separate demands, by name, each with a `demand`.", addServices),
 	form.Field("scale_set", form.NamedOf(setKind, model.MaxSets, "[scale_set.web]"), form.Required(`[scale_set.web] with zones = "auto" and instances = 10`), "The scale sets, by name.",
 		func(d *Document, v []form.Named[setDraft]) { d.sets = v }),
 	form.Field("cluster_autoscaler", clusterKind, tree.NewTable(), "The settings for all sets with `nodes`.",
@@ -71,7 +71,7 @@ var documentKeys = []form.Key[Document]{
 		func(d *Document, v []form.Named[model.Failure]) { d.failures = v }),
 	form.Field("event", eventsKind, nil, "Scripted operations.",
 		func(d *Document, v []eventDraft) { d.events = v }),
-	form.Field("assume", assumeKind, tree.NewTable(), "Our choices where Azure does not say how it behaves.",
+	form.Field("assume", assumeKind, tree.NewTable(), "Our choices where Azure is silent.",
 		func(d *Document, v engine.Assumptions) { d.Assume = v }),
 	form.Field("variant", form.Raw(variantsShape), nil, "Alternatives to compare, each a table of overrides. The first is the baseline.",
 		func(*Document, *tree.Node) {}),
@@ -79,7 +79,7 @@ var documentKeys = []form.Key[Document]{
 		func(*Document, *tree.Node) {}),
 	form.Field("vary", form.Raw(varyShape), nil, "For `search`: overrides, each with `{ from = A, to = B }` or a list of values.",
 		func(*Document, *tree.Node) {}),
-	form.Field("design", form.Word(designs.Names...), nil, "Gives the sets one of the designs that `compare` sets side by side.",
+	form.Field("design", form.Word(designs.Names...), nil, "Gives the sets one of `compare`'s designs.",
 		func(d *Document, v int) { d.design = designs.Names[v] }),
 	form.Field("expect", expectKind, nil, "Bounds on metrics, which decide the exit status.",
 		func(d *Document, v []model.Expectation) { d.Expect = v }),
@@ -145,7 +145,7 @@ func Reference() string {
 		{Name: "Top level", Value: DocumentShape}, {Name: "`[zone.NAME]`", Value: zoneKind.Shape}, {Name: "A signal: `[demand]`, `capacity`", Value: signalKind.Shape},
 		{Name: "`[scale_set.NAME]`", Value: setKind.Shape}, {Name: "`[scale_set.NAME.autoscale]`", Value: autoscaleKind.Shape},
 		{Name: "A rule", Value: ruleKind.Shape}, {Name: "A profile", Value: profileKind.Shape},
-		{Name: "A size of a `mix`", Value: mixEntryKind.Shape}, {Name: "`spot`", Value: spotKind.Shape},
+		{Name: "`spot`", Value: spotKind.Shape},
 		{Name: "`nodes`", Value: nodesKind.Shape}, {Name: "`[cluster_autoscaler]`", Value: clusterKind.Shape},
 		{Name: "`[[event]]`", Value: eventKind.Shape}, {Name: "`[failure.NAME]`", Value: failureKind.Shape}, {Name: "`[assume]`", Value: assumeKind.Shape},
 	})

@@ -181,11 +181,17 @@ func (v *Variant) scriptedPeak(target int, events []*Event) int {
 	return most
 }
 
-// UnseenLoss returns for how long a run unlike any that was seen is taken to lose
-// everything: a day, unless a VM may fail that few runs lose and nothing repairs.
+// UnseenLoss returns for how long a run unlike any that was seen is taken to lose everything:
+// a day, unless few runs lose a VM to a failure or an eviction, and nothing brings it back.
 func (v *Variant) UnseenLoss() engine.Seconds {
 	for i, f := range v.Failures {
 		if f.Kind.Traits().PerVM && v.AnyConfig(func(c *Config) bool { return !c.Repairs.Enabled }) && v.startsOf(i)*float64(v.Size().VMs) < 1 {
+			return v.Duration
+		}
+	}
+	for i, set := range v.Sets {
+		c := set.Configs[0]
+		if c.Spot.draws() && (!c.Spot.Deletes || !c.ScalesItself()) && c.Spot.Evictions*v.Duration.Hours()*float64(v.Peak(i, MaxInstances)) < 1 {
 			return v.Duration
 		}
 	}

@@ -35,6 +35,7 @@ func warnOfTheUnmeant(d *subject) {
 	}
 	warnOfStrayZones(d)
 	warnOfDividedDemand(d)
+	warnOfIdleCapacities(d)
 	for i, set := range d.Sets {
 		warnOfSet(d, d.root.Near("scale_set", set.Name), &set)
 		if peak := d.Peak(i, azureMaxInstances); peak > azureMaxInstances {
@@ -81,6 +82,18 @@ func warnOfStraySize(d *subject, f *model.Failure) {
 			d.Fail(at, fmt.Sprintf("did you mean %q?", names[i]), "%s", message)
 		} else {
 			d.Warn(at, "write it as the set's size is written", "%s", message)
+		}
+	}
+}
+
+// warnOfIdleCapacities catches a capacity that was meant for Spot VMs, which it does not limit.
+func warnOfIdleCapacities(d *subject) {
+	for z, zone := range d.Zones {
+		usedBy := func(kind engine.Kind) bool {
+			return d.AnyConfig(func(c *model.Config) bool { return c.Policy.Eligible().Has(z) && slices.Contains(c.Kinds(), kind) })
+		}
+		if n := d.root.Near("zone", zone.Name).Get("capacity"); n != nil && zone.SpotCapacity == nil && usedBy(engine.Spot) && !usedBy(engine.Regular) {
+			d.Warn(n, "write spot_capacity instead", "the capacity of zone %s limits nothing: its VMs are all Spot, and go by spot_capacity", zone.Name)
 		}
 	}
 }
