@@ -1,6 +1,7 @@
 package study
 
 import (
+	"math"
 	"testing"
 
 	"github.com/zonesim/zonesim/scenarios"
@@ -84,6 +85,47 @@ var claims = map[string]func(c claimant){
 		c.ends("update-only", 0, 0, 0, 30)
 		c.ends("surge", 10, 10, 10, 0)
 		c.that("the surge doubles the quota", c.mean("surge", "vcpus_peak") == 2*c.mean("update-only", "vcpus_peak"))
+	},
+	"reserve": func(c claimant) {
+		c.that("30 is the cheapest", c.Cheapest == "base, reserved=30")
+		c.that("20 is little better than none", c.mean("base, reserved=20", "demand_served_min") < c.mean("base, reserved=0", "demand_served_min")+0.05)
+		c.that("autoscale asks for more than 30", c.mean("base, reserved=30", "failed") > 10)
+		c.that("more only costs", c.mean("base, reserved=35", "reserved_idle_hours") > 1.5*c.mean("base, reserved=30", "reserved_idle_hours"))
+	},
+	"second-size": func(c claimant) {
+		hourly := func(variant string) float64 { return c.mean(variant, "cost") / c.mean(variant, "instance_hours") }
+		worst := c.mean("one-size", "demand_served_min")
+		c.that("one size falls about a third short", worst > 0.62 && worst < 0.75)
+		c.that("two serve all demand", c.mean("two-sizes", "hours_overloaded") == 0)
+		c.that("an hour costs under 2% more", hourly("two-sizes") > 1.001*hourly("one-size") && hourly("two-sizes") < 1.02*hourly("one-size"))
+		c.that("a shortage of both leaves no gain", c.mean("both-sold-out", "demand_served") == c.mean("one-size", "demand_served"))
+	},
+	"spot-share": func(c claimant) {
+		c.that("a quarter can be Spot, and half cannot", c.Cheapest == "base, spot.regular_share=75%")
+		saving := 1 - c.mean(c.Cheapest, "cost")/c.mean("base, spot.regular_share=100%", "cost")
+		c.that("that saves about an eighth", saving > 0.11 && saving < 0.14)
+	},
+	"pool-per-zone": func(c claimant) {
+		const skipped, fails = ", assume.full_zone=skipped", ", assume.full_zone=fails"
+		overload := func(variant string) float64 { return c.mean(variant, "hours_overloaded") }
+		c.that("one pool copes only if the zone is skipped", overload("one-pool"+skipped) == 0 && overload("one-pool"+fails) > 0.2)
+		c.that("a pool for each zone copes either way", overload("pool-per-zone"+skipped)+overload("pool-per-zone"+fails) == 0)
+		c.that("it costs the same", math.Abs(c.mean("pool-per-zone"+skipped, "cost")/c.mean("one-pool"+skipped, "cost")-1) < 0.01)
+	},
+	"spot-fallback": func(c claimant) {
+		c.that("Spot alone is out for six hours", c.mean("spot-only", "demand_served_min") == 0 && c.mean("spot-only", "longest_overload") > 6)
+		c.that("the fallback is out for minutes", c.mean("fallback", "demand_served_min") == 0 && c.mean("fallback", "longest_overload") < 0.2)
+		sixHours := c.mean("regular-only", "cost") * 6 / 96
+		c.that("it pays for far more than those hours", c.mean("fallback", "cost") > c.mean("spot-only", "cost")+3*sixHours)
+		c.that("regular nodes never fall short", c.mean("regular-only", "hours_overloaded") == 0)
+		c.that("they cost the most", c.mean("regular-only", "cost") > c.mean("fallback", "cost"))
+	},
+	"upgrade": func(c claimant) {
+		for _, variant := range []string{"in-place", "surge-without-quota"} {
+			c.that(variant+" falls 11% short for two hours", math.Abs(c.mean(variant, "demand_served_min")-24.0/27) < 1e-9 && c.mean(variant, "longest_overload") == 2)
+			c.that(variant+" does not fail", c.mean(variant, "upgrades_failed") == 0)
+		}
+		c.that("the surge serves all with 144 vCPUs", c.mean("surge", "hours_overloaded") == 0 && c.mean("surge", "vcpus_peak") == 144)
 	},
 	"fourth-zone": func(c claimant) {
 		c.that("three zones fail what a fourth could take", c.Variant("three-zones").FailedByReason["zone_count"] > 15)
