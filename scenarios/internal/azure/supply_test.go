@@ -51,6 +51,9 @@ func TestReservations(t *testing.T) {
 		"shared":               {"reserved = { 1 = 9 }", zonal, `{SET, "name": "api", NINE, ZONAL, RESERVING}`, reservation("HERE", `"1"`, 13)},
 		"regional":             {"reserved = { 1 = 8 }", `{SET, FOUR, RESERVING}`, reservation("HERE", "", 8)},
 		"beside a regional VM": {"instances = { 1 = 1 }", zonal, one, `[{"instanceId": "0", "id": "HERE/WEB/virtualMachines/0"}]`},
+		"in an open group":     {"of the type Open", zonal, one, `{"type": "Microsoft.Compute/capacityReservationGroups", "reservationType": "Open"}`},
+		"placed by Azure":      {"Azure refuses automatic", `{SET, FOUR, RESERVING, "placement": {"zonePlacementPolicy": "Auto"}}`},
+		"that may be there":    {"if it names one", template(`{SET, FOUR, "virtualMachineProfile": {"capacityReservation": "[parameters('other')]"}}`)},
 		"beside Spot":          {"Azure refuses", `{SET, FOUR, ZONAL, "priority": "Spot", RESERVING}`, one},
 		"with idle quota":      {"quota_vcpus = 40 ", zonal, one, usage},
 		"of a pool":            {"reserved = { 1 = 8 }", `{"count": 2, "vmSize": "Standard_D2s_v5", "availabilityZones": ["1"], "capacityReservationGroupID": "HERE/Microsoft.Compute/capacityReservationGroups/held"}`, one},
@@ -78,6 +81,7 @@ func TestMixes(t *testing.T) {
 		"without sizes":      {"does not list its sizes", `{SET, MIXED}`},
 		"of unknown sizes":   {"parameter other", template(`{SET, MIXED, "skuProfile": "[parameters('other')]"}`)},
 		"placed by Azure":    {"Azure refuses automatic", strings.Replace(mixed("", both), "MIXED", `MIXED, "placement": {"zonePlacementPolicy": "Auto"}`, 1)},
+		"in some zones":      {"sizes = { Standard_F2 = 100000 }", strings.Replace(mixed("", both), "MIXED", "MIXED, ZONAL", 1), `[{"resourceType": "virtualMachines", "name": "Standard_F8", "locationInfo": [{"location": "x", "zones": ["1"]}]}]`},
 		"with CPU alone":     {"differ in vCPUs", mixed("", both), cpu("HERE/WEB", "")},
 		"with CPU and sizes": {"500, 500,", mixed("", both), cpu("HERE/WEB", ""), `[{"instanceId": "0", "id": "HERE/WEB/virtualMachines/0", "sku": {"name": "Standard_F8"}}, {"instanceId": "1", "id": "HERE/WEB/virtualMachines/1", "sku": {"name": "Standard_F2"}}]`},
 	})
@@ -123,6 +127,13 @@ func TestPools(t *testing.T) {
 	cluster := func(profile string) string {
 		return `{AKS, "autoScalerProfile": {` + profile + `}, "agentPoolProfiles": [{"name": "cheap", GROWING}, {"name": "dear", GROWING}]}`
 	}
+	// planned has a profile whose wait only apply will tell, and of which the configuration gives some keys.
+	planned := func(written string) string {
+		return `{"format_version": "1.2", "planned_values": {"root_module": {"resources": [{"address": "azurerm_kubernetes_cluster.k", "type": "azurerm_kubernetes_cluster",
+			"values": {"auto_scaler_profile": [{"expander": "least-waste"}], "default_node_pool": [{GROWING}]}}]}},
+			"resource_changes": [{"address": "azurerm_kubernetes_cluster.k", "change": {"after_unknown": {"auto_scaler_profile": [{"scale_down_unneeded": true}]}}}],
+			"configuration": {"root_module": {"resources": [{"address": "azurerm_kubernetes_cluster.k", "expressions": {"auto_scaler_profile": [{` + written + `}]}}]}}}`
+	}
 	ranked := cluster(`"expander": "priority"`)
 	priorities := func(text string) string {
 		return `{"kind": "ConfigMap", "data": {"priorities": "` + text + `"}}`
@@ -137,6 +148,8 @@ func TestPools(t *testing.T) {
 		"as REST spells them":   {`utilization = "65%"` + "\n" + `unneeded = "2m"`, cluster(`"scale-down-utilization-threshold": "0.65", "scale-down-unneeded-time": "2m"`)},
 		"as the CLI does":       {"balance_similar = true", cluster(`"balanceSimilarNodeGroups": "true"`)},
 		"as Terraform does":     {`unready = "1h"`, state("kubernetes_cluster", `"id": "HERE/k", "auto_scaler_profile": [{"scale_down_unready": "60m"}], "default_node_pool": [{"node_count": 2, "auto_scaling_enabled": true, "min_count": 1, "max_count": 3}]`)},
+		"left to the provider":  {`expander = "least-waste"`, planned(`"expander": {}`)},
+		"left to apply":         {"scale_down_unneeded is known only after apply", planned(`"scale_down_unneeded": {"references": ["local.wait"]}`)},
 		"by most pods":          {"most-pods, as random", cluster(`"expander": "most-pods"`)},
 		"halting later":         {"45% here", cluster(`"max-total-unready-percentage": "70"`)},
 		"of two clusters":       {"profiles differ", cluster(""), strings.Replace(ranked, "AKS", `"type": "Microsoft.ContainerService/managedClusters", "name": "other"`, 1)},
