@@ -99,9 +99,9 @@ func inline(file []byte) template.HTML {
 	return template.HTML(element)
 }
 
-var flag = regexp.MustCompile(`--[a-z][a-z-]*`)
+var unbroken = regexp.MustCompile(`--[a-z][a-z-]*|\b\d[\d.]* (?:h|min|s)\b`)
 
-// prose escapes a sentence, and keeps its flags from breaking at their hyphens.
+// prose escapes a sentence, and keeps each flag, and each time with its unit, on one line.
 func prose(text string) template.HTML {
-	return template.HTML(flag.ReplaceAllString(template.HTMLEscapeString(scenarios.Printable(text)), "<kbd>$0</kbd>"))
+	return template.HTML(unbroken.ReplaceAllString(template.HTMLEscapeString(scenarios.Printable(text)), `<span class="whole">$0</span>`))
 }

@@ -83,6 +83,7 @@ func figuresOf(edit func(*study.Scenario)) map[string]*Figure {
 		{Name: "flawless", Base: "flawless",
 			Metrics: map[string]study.Summary{"allocation_success": estimate(1, 0.5, 1), "largest_zone_share": estimate(0.5, 0.5, 0.5), "instance_hours": estimate(9, 8, 10)}},
 	}}
+	s.Designs = []*study.Design{{Name: "flawed", Variants: []string{"flawed"}}}
 	edit(s)
 	byName := map[string]*Figure{}
 	for _, f := range All(s, Slide) {
@@ -127,4 +128,65 @@ func TestSpreadAndReasonsAreDrawnToScale(t *testing.T) {
 	checkDrawn(t, figures["imbalance"].panels[0][0], "the median", xy{50, 1}, xy{50, 3})
 	checkDrawn(t, figures["failures"].panels[0][0], "the second reason", xy{2, 0}, xy{5, 0})
 	checkDrawn(t, figures["spread"].panels[0][0], "all runs", xy{0.35, 0}, xy{0.85, 0})
+}
+
+func TestAnIncidentStacksTheZonesAndFillsWhatIsUnserved(t *testing.T) {
+	dip := sim.Series{At: []engine.Seconds{3600, 7200}, Values: []float32{30, 0}}
+	whole := func(value float32) sim.Series {
+		return sim.Series{At: []engine.Seconds{3600}, Values: []float32{value}}
+	}
+	f := figuresOf(func(s *study.Scenario) {
+		s.Incident = &study.Incident{Start: "2024-01-01T01:00:00+01:00", Panels: []study.IncidentPanel{{
+			Variant: "flawed", Shortfall: &sim.Shortfall{Depth: 0.6, Overloaded: 3600},
+			Timeline: sim.Timeline{
+				Window: sim.Span{3600, 10800}, Zones: []sim.ZoneTimeline{{Name: "1"}, {Name: "2"}},
+				Troubles: []sim.Trouble{{Name: "cut", Zone: "2", Outage: true, Span: sim.Span{7200, 10800}}},
+				Services: []sim.ServiceTimeline{{Demand: whole(50), Serves: combine(whole(20), dip, sum), ByZone: []sim.Series{whole(20), dip}}},
+			},
+		}}}
+	})["incident"]
+	p := f.panels[0][0]
+	checkDrawn(t, p, "the upper zone", xy{3600, 50}, xy{7200, 50}, xy{7200, 20}, xy{3600, 0})
+	checkDrawn(t, p, "what is unserved", xy{7200, 20}, xy{10800, 20}, xy{10800, 50})
+	if p.title != "flawed: 60% short for 1 h" || p.x.ticks[0].Label != "Mon 01:00" || p.x.ticks[0].Value != 3600 {
+		t.Errorf("got %q, from %+v", p.title, p.x.ticks[0])
+	}
+}
+
+func TestTroublesAreNamedOnceForAllTheirZones(t *testing.T) {
+	span := sim.Span{10, 20}
+	var labels []string
+	for _, l := range lanesOf(&sim.Timeline{
+		Window: sim.Span{0, 100}, Troubles: []sim.Trouble{{Name: "cut", Zone: "1", Outage: true, Span: span}, {Name: "rush", Zone: "2", Span: span}, {Name: "rush", Zone: "3", Span: span}},
+		Zones: []sim.ZoneTimeline{{Name: "1", Instances: steady(4), Capacity: steady(5)}, {Name: "2", Instances: steady(5), Capacity: steady(5)}},
+	}) {
+		labels = append(labels, l.label)
+	}
+	if want := []string{"outage in zone 1 (cut)", "zones 2, 3 sold out (rush)", "zone 2 full"}; !slices.Equal(labels, want) {
+		t.Errorf("got %q", labels)
+	}
+}
+
+func TestAYearIsDrawnWeekByWeek(t *testing.T) {
+	var daily sim.Series
+	for half := range engine.Seconds(728) {
+		daily.At, daily.Values = append(daily.At, half*engine.Day/2), append(daily.Values, float32(10+half%2*20))
+	}
+	low, high := envelope(daily, 364*engine.Day)
+	if len(high) != 2*52 || slices.ContainsFunc(high, func(p xy) bool { return p.y != 30 }) || slices.ContainsFunc(low, func(p xy) bool { return p.y != 10 }) {
+		t.Errorf("got %v to %v", low, high)
+	}
+}
+
+func TestADrillDrawsHarmAgainstSeverity(t *testing.T) {
+	f := figuresOf(func(s *study.Scenario) {
+		s.Stress = &study.Stress{Tolerance: 0.01, Drills: []*study.Drill{{
+			Name: "zone-sold-out", Unit: "hours", Mildest: 1, Harshest: 100, Limits: map[string]*float64{"flawed": new(10.0), "flawless": new(100.0)},
+			Outcomes: []study.Outcome{{Curve: [][2]float64{{1, 0}, {10, 0.001}, {100, 10}}}, {Curve: [][2]float64{{1, 0}, {100, 0}}}},
+		}}}
+	})["drill-zone-sold-out"]
+	checkDrawn(t, f.panels[0][0], "the curve", xy{1, -3}, xy{2, 1})
+	if f.Title != "A zone is sold out: flawless withstands all 100 h, flawed up to 10 h" {
+		t.Error(f.Title)
+	}
 }

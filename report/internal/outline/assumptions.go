@@ -32,10 +32,10 @@ func robustness(v *view) string {
 		}
 	}
 	guesses := phrase.Number(float64(checked+unchecked)) + " " + english.PluralWord(checked+unchecked, "guess", "")
-	text := "The answer holds if any of our " + guesses + " about Azure is wrong."
+	text := "The answer holds whichever of our " + guesses + " about Azure is wrong."
 	switch {
 	case checked == 1 && unchecked == 0 && changes == nil:
-		text = "The answer holds if our one guess about Azure is wrong."
+		text = "The answer holds even if our one guess about Azure is wrong."
 	case unchecked > 0:
 		return "Not checked against our " + guesses + " about Azure; --check-assumptions does that."
 	case checked == 0:

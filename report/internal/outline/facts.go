@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -140,6 +141,9 @@ func inputsOf(v *view) string {
 	}
 	source := v.Source
 	files := slices.DeleteFunc(slices.Concat(source.Given(), source.Options.Include), func(name string) bool { return slices.Contains(source.Presets, name) })
+	for i := range files {
+		files[i] = path.Base(files[i])
+	}
 	text := phrase.List(files)
 	if strings.HasPrefix(source.Path, scenarios.ExamplePrefix) {
 		text += " (illustrative)"

@@ -21,9 +21,11 @@ func searchAnswer(v *view) (choice, why string) {
 		why = fmt.Sprintf("To cope is to meet %s. %s was tried from %v to %v.", demandsOn(v.Variants[0]), found.Keys[0], found.Range.From, found.Range.To)
 	case found.Best != nil:
 		choice = "Choose " + candidateName(v, found.Best) + "."
-		why = fmt.Sprintf("Of the %s tried, it is the cheapest that meets %s%s, confirmed on %s.",
-			phrase.Count(len(found.Tried), "design"), demandsOn(v.Variants[0]), inEveryWorld(v), phrase.Count(v.Runs, "fresh run"))
-		why = joined(why, nextCheaper(v))
+		why = fmt.Sprintf("Of the %s tried, it is the cheapest that meets %s%s", phrase.Count(len(found.Tried), "design"), demandsOn(v.Variants[0]), inEveryWorld(v))
+		if !v.Exact() {
+			why += ", confirmed on " + phrase.Count(v.Runs, "fresh run")
+		}
+		why += ". " + nextCheaper(v)
 	default:
 		choice = "No design in these ranges passes."
 		why = fmt.Sprintf("The closest, %s, %s. Widen a range, or loosen the bound.", candidateName(v, found.Closest), missWords(&found.Closest.Closest))
