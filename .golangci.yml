@@ -38,6 +38,13 @@ linters:
           files: ["**/sim/**", "!$test"]
           deny:
             - { pkg: github.com/zonesim/zonesim/report, desc: a simulation formats nothing }
+        deciding:
+          files: ["**/sim/{search,stress}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/zonesim/zonesim/sim/internal/region, desc: these see only whole runs }
+            - { pkg: github.com/zonesim/zonesim/sim/internal/fleet, desc: these see only whole runs }
+            - { pkg: github.com/zonesim/zonesim/sim/internal/scaleset, desc: these see only whole runs }
+            - { pkg: github.com/zonesim/zonesim/sim/internal/control, desc: these see only whole runs }
         one-run:
           files: ["**/sim/*.go", "**/sim/internal/{branchless,reuse,roster,clock,random,signal,changes,story,window,region,fleet,meter,scaleset,control,script}/*.go", "!$test"]
           deny:

@@ -76,7 +76,7 @@ func TestTheDocsCommandsRunAndTheirScenariosLoad(t *testing.T) {
 			for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
 				switch file, language, code := block[1], block[2], block[3]; {
 				case language == "sh":
-					shell(t, dir, elsewhere.ReplaceAllString(strings.ReplaceAll(code, "go run ./cmd/zonesim", "zonesim"), ":"))
+					shell(t, dir, elsewhere.ReplaceAllString(strings.NewReplacer("go run ./cmd/zonesim", "zonesim", "docs/tutorial/", "").Replace(code), ":"))
 				case file == "":
 					write(t, filepath.Join(dir, "block.toml"), code)
 					shell(t, dir, "zonesim check block.toml")
@@ -126,7 +126,5 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the last digits of a result can differ between kinds of processor")
 	}
-	dir := t.TempDir()
-	keepPart(t, root+"README.md", "```text\n"+shell(t, dir, "zonesim compare --out out")+"```\n")
-	keep(t, root+"docs/imbalance.svg", read(t, filepath.Join(dir, "out/charts/imbalance.svg")))
+	keepPart(t, root+"README.md", "```text\n"+shell(t, t.TempDir(), "zonesim compare")+"```\n")
 }

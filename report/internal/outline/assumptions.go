@@ -38,6 +38,8 @@ func robustness(v *view) string {
 		text = "The answer holds even if our one guess about Azure is wrong."
 	case unchecked > 0:
 		return "Not checked against our " + guesses + " about Azure; --check-assumptions does that."
+	case checked == 0 && slices.ContainsFunc(v.Assumptions, func(a study.Assumption) bool { return a.Status == study.Varied }):
+		return "The scenario itself tries each of our guesses about Azure that plays a part."
 	case checked == 0:
 		return "None of our guesses about Azure plays a part."
 	case changes != nil:

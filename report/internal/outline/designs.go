@@ -38,7 +38,7 @@ func designsOf(v *view) (terms []Term) {
 		switch {
 		case len(variants) == 1:
 			term.Name = "Design"
-		case count[texts[i]] > 1:
+		case count[texts[i]] > 1 || texts[i] == "":
 			term.Text = joined(term.Text, overridesOf(x))
 		}
 		if x.Today && x.Base != "today" {

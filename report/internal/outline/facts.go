@@ -15,7 +15,7 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// costOf words what the recommended design costs, and sets that against the others if they are few, or else against the first.
+// costOf words what the recommended design costs, and sets that against the others if they are few, or else against the next cheaper.
 func costOf(v *view) string {
 	const most = 4
 	chosen, subject := v.Reference(), ""
@@ -36,7 +36,9 @@ func costOf(v *view) string {
 	}
 	others := v.Designs
 	if len(others) > most {
-		others = others[:1]
+		others = slices.SortedStableFunc(slices.Values(others), func(a, b *study.Design) int { return cmp.Compare(a.Cost, b.Cost) })
+		at := slices.Index(others, chosen)
+		others = others[max(0, at-1) : max(1, at)+1]
 	}
 	others = slices.DeleteFunc(slices.Clone(others), func(d *study.Design) bool { return d == chosen || d.Cost == 0 })
 	difference := func(d *study.Design) string { return phrase.More(chosen.Cost/d.Cost - 1) }

@@ -214,6 +214,9 @@ func worstRunFinding(v *view) Finding {
 func emptySets(v *view) (sentences []string) {
 	variants, likeliest, rarest := map[string][]string{}, map[string]float64{}, map[string]float64{}
 	for _, x := range v.Variants {
+		if x.Build.Pools > 1 {
+			continue // a pool may well stand empty while others do the work
+		}
 		for set, share := range x.EndsEmpty {
 			variants[set] = append(variants[set], v.quoted(x.Name))
 			likeliest[set], rarest[set] = max(likeliest[set], share), min(cmp.Or(rarest[set], 1), share)

@@ -38,7 +38,10 @@ func verdictWords(v *view, d *study.Design, several bool) string {
 	if where == nil {
 		return text + " if " + unmetIf(d)
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s on %s %s", text, phrase.List(bounds), worldWords(v, where, d)))
+	if v.Cheapest != "" && len(bounds) == 1 && strings.HasSuffix(demandsOn(v.weakest(v.Reference())), bounds[0]) {
+		return joined(text, worldWords(v, where, d)) // the answer has just named that bound
+	}
+	return joined(text, "on", phrase.List(bounds), worldWords(v, where, d))
 }
 
 // worldWords names those in which a design has the given variants, or is empty if there is only one world.

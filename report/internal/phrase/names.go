@@ -60,10 +60,11 @@ func Bound(e *study.Expectation) string {
 // Subject words what an expectation bounds.
 func Subject(e *study.Expectation) string {
 	id, _ := metric.Named(e.Metric)
-	if e.Service != "" {
-		return Metric(id) + " in " + e.Service
+	subject := Metric(id)
+	if id == metric.DemandServedMin {
+		subject = "demand " + subject
 	}
-	return Metric(id)
+	return strings.TrimSuffix(subject+" in "+e.Service, " in ")
 }
 
 // Limit words the rest of an expectation, with the number as its author wrote it.
