@@ -80,9 +80,13 @@ func TestAssumptionsSayWhetherTheChoiceChangesAndWhoMoves(t *testing.T) {
 func TestTriflesGetNoVerdictAndNoStringOfNines(t *testing.T) {
 	r := results(t, scenarios.Options{Runs: 4000}, shop+`failure.cut = { kind = "zone-outage", zone = 1, mtbf = "50y", lasts = "10m" }
 variant = { lean = {}, roomy.instances = 33 }`)
-	if text := said(t, r, Display{Details: true}); strings.Contains(text, "99.9999") || regexp.MustCompile(`0\.000\d* pt \S+ (better|worse)`).MatchString(text) {
+	if text := said(t, r, Display{Details: true}); strings.Contains(text, "99.9999") {
 		t.Error(text)
 	}
+	r = results(t, scenarios.Options{}, shop+`variant = { even = {}, nearly.instances = 31, far.zones = [1, 2] }`)
+	checkSays(t, said(t, r, Display{Details: true}), "Largest zone's share +2.2 pt worse +16.7 pt worse")
+	r = results(t, scenarios.Options{}, shop+`variant = { even.instances = 300, nearly.instances = 301, far.zones = [1, 2] }`)
+	checkSays(t, said(t, r, Display{Details: true}), "Largest zone's share +0.2 pt +16.7 pt worse")
 }
 
 func TestFindingsCarryAzuresSurprises(t *testing.T) {

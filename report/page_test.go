@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/zonesim/zonesim/report/internal/chart"
+	"github.com/zonesim/zonesim/report/internal/outline"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/stress"
 	"github.com/zonesim/zonesim/sim/study"
@@ -117,5 +118,21 @@ func TestAStressIsSavedWithItsDrills(t *testing.T) {
 	checkSays(t, string(contentOf(t, dir, "runs.csv")), ",drill\n", ",zone-lost\n")
 	for _, d := range r.Scenarios[0].Drills {
 		contentOf(t, dir, "charts", "drill-"+d.Name+".svg")
+	}
+}
+
+func TestWeightsAreSaved(t *testing.T) {
+	r := results(t, scenarios.Options{Runs: 10}, shop+`failure.cut = { kind = "zone-outage", zone = 1, mtbf = "9y", lasts = "2h" }`)
+	opened, err := Open(bytes.NewReader(contentOf(t, written(t, r), "results.json")), "")
+	if want := r.Scenarios[0].Variants[0].Weights; err != nil || len(want) != 10 || !slices.Equal(opened.Scenarios[0].Variants[0].Weights, want) {
+		t.Errorf("the weights %v are not kept: %v", want, err)
+	}
+}
+
+func TestTheCommandRepeatsEveryFlag(t *testing.T) {
+	r := results(t, scenarios.Options{Compare: true, Runs: 3, Seed: new(int64(7)), Set: []string{"name=a b"}, Variants: []string{"strict"}}, shop)
+	const want = "zonesim compare s.toml --set 'name=a b' --seed 7 --variant strict --runs 3 --check-assumptions=false --out report"
+	if o := outline.New(shareable(r), 1); o.Command != want || !slices.Equal(o.Needs, []string{"s.toml"}) {
+		t.Errorf("got %s, with %q", o.Command, o.Needs)
 	}
 }
