@@ -86,7 +86,7 @@ func (c *candidate) forecast() *look {
 		l := &look{cost: own.cost, bounds: slices.Clone(own.bounds)}
 		var further []*candidate
 		var total float64
-		nearness := func(other *candidate) float64 { return 1 / math.Pow(r.distance(c.cell, other.cell), 2) }
+		nearness := func(other *candidate) float64 { return math.Pow(r.distance(c.cell, other.cell), -2) }
 		for _, other := range r.promoted {
 			if other.runs() > c.runs() {
 				further, total = append(further, other), total+nearness(other)

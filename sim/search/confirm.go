@@ -19,7 +19,7 @@ func (x *contest) confirm() (result *study.Scenario, err error) {
 	for nth := caution(1); c != nil && nth <= finalists && err == nil; nth++ {
 		var studied *study.Scenario
 		var judged *study.Candidate
-		studied, judged, err = x.judge(c)
+		studied, judged, err = x.judge(c, x.confirming(c))
 		switch {
 		case err != nil:
 		case x.found.Best != nil && (!studied.Passed() || judged.Cost >= x.found.Best.Cost):
@@ -36,14 +36,20 @@ func (x *contest) confirm() (result *study.Scenario, err error) {
 	if err != nil {
 		return nil, err
 	}
-	x.chartTrials(cmp.Or(failed, x.found.Best))
 	if x.found.Best == nil {
 		x.found.Closest = failed
+		x.chartTrials(failed)
 		return result, nil
 	}
 	if failed != nil && failed.Cost < x.found.Best.Cost {
 		x.found.Cheaper = failed
+	} else if c != nil {
+		// This one cannot win any more. It only shows what lies beyond the winner.
+		if _, x.found.Cheaper, err = x.judge(c, x.usual); err != nil {
+			return nil, err
+		}
 	}
+	x.chartTrials(cmp.Or(x.found.Cheaper, x.found.Best))
 	result.Recommended, result.Cheapest = study.DesignName(result.Designs[0].Name), result.Designs[0].Name
 	return result, nil
 }
@@ -67,14 +73,14 @@ func (x *contest) safer(aim caution) (*candidate, error) {
 }
 
 // judge studies a candidate on the scenario's own seed.
-func (x *contest) judge(c *candidate) (*study.Scenario, *study.Candidate, error) {
+func (x *contest) judge(c *candidate, runs int) (*study.Scenario, *study.Candidate, error) {
 	c.judged = true
 	judged := &study.Candidate{Variant: c.race.base, Set: x.overrides(c.cell), Values: map[string]any{}}
 	for i, axis := range x.axes {
 		judged.Values[axis.Key] = axis.Value(c.cell[i])
 	}
 	s := x.instantiate(judged.Variant, judged.Set...) // it was valid in the race
-	s.Runs = min(x.confirming(c), scenarios.MaxRuns/len(c.worlds))
+	s.Runs = min(runs, scenarios.MaxRuns/len(c.worlds))
 	options := x.options
 	options.Confidence = confidence
 	result, err := x.study(s, options)

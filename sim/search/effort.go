@@ -46,7 +46,7 @@ func effortFor(sp *space) effort {
 	e := effort{usual: n, mostConfirming: min(3*n, max(n*3/2, 4*quick)), pilot: min(2*n, max(1000, min(quick, 10_000)))}
 	top := min(e.pilot, max(48, e.pilot/4), 600)
 	e.scouting, e.levels = min(top, 16), slices.Compact([]int{min(top, 12), min(top, 48), top, e.pilot})
-	allowed := int(min(max(40, sp.cells()/100), 60)-1)*n - finalists*e.mostConfirming - e.retrying(likely) - e.retrying(safe)
+	allowed := int(min(max(40, sp.cells()/100), 60)-2)*n - finalists*e.mostConfirming - e.retrying(likely) - e.retrying(safe)
 	e.racing = max(fewestRacing, min(allowed, 10*quick+4*e.pilot+1000*len(sp.axes)))
 	return e
 }
@@ -74,7 +74,8 @@ func (e *effort) confirming(c *candidate) int {
 	runs := 1.0
 	for _, m := range c.forecast().bounds {
 		if reach := m.strains[evenOdds] - m.strains[noCaution]; reach != 0 {
-			runs = max(runs, float64(e.mostConfirming)*math.Pow(3*reach/m.strains[noCaution], 2))
+			tooWide := 3 * reach / m.strains[noCaution]
+			runs = max(runs, float64(e.mostConfirming)*tooWide*tooWide)
 		}
 		runs = max(runs, m.RunsToPass(c.worlds[m.world].Variant))
 	}

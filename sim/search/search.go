@@ -148,11 +148,12 @@ func Edge(good, bad int, holds func(int) (bool, error)) (int, error) {
 	for good-bad > 1 || bad-good > 1 {
 		middle := good + (bad-good)/2
 		ok, err := holds(middle)
-		if err != nil {
+		switch {
+		case err != nil:
 			return 0, err
-		} else if ok {
+		case ok:
 			good = middle
-		} else {
+		default:
 			bad = middle
 		}
 	}

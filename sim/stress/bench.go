@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/drills"
-	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
-	"github.com/zonesim/zonesim/sim/internal/stats"
 	"github.com/zonesim/zonesim/sim/internal/trials"
 )
 
@@ -25,8 +22,6 @@ type bench struct {
 	designs *scenarios.Scenario
 	frame   string
 	changes []string
-	// peaks holds the most VMs that each set of the first design had in one calm run.
-	peaks   map[string]int
 	courses []*course
 	// played remembers runs by the fragments and overrides that they were played with.
 	played map[string]*trials.Growing
@@ -49,13 +44,13 @@ func newBench(ctx context.Context, options Options, s *scenarios.Scenario) (b *b
 	if err := b.shorten(); err != nil {
 		return nil, err
 	}
-	share, err := b.measurePeaks()
+	share, regular, err := b.zoneShare()
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range drills.All {
-		if d.AppliesTo(b.designs.Variants[0]) {
-			b.courses = append(b.courses, &course{bench: b, Drill: d.ForFleet(share)})
+		if slices.ContainsFunc(b.designs.Variants, d.AppliesTo) {
+			b.courses = append(b.courses, &course{bench: b, Drill: d.ForFleet(share, regular)})
 		}
 	}
 	return b, nil
@@ -72,24 +67,72 @@ func (b *bench) shorten() (err error) {
 	return err
 }
 
-// measurePeaks fills in peaks, and returns a zone's even share of them.
-func (b *bench) measurePeaks() (share int, err error) {
-	v := b.designs.Variants[0]
-	story, err := sim.Tell(b.ctx, new(sim.Compiler).Compile(v), b.designs.Seed, 1, sim.Telling{})
-	if err != nil {
-		return 0, err
+// today returns the design that changes nothing, or else the first.
+func (b *bench) today() *scenarios.Variant {
+	return b.designs.Variants[max(0, slices.IndexFunc(b.designs.Variants, func(v *scenarios.Variant) bool { return v.IsToday }))]
+}
+
+// standard returns, drill by drill, the runs of each design at the standard severity.
+func (b *bench) standard() (all [][]*trials.Growing) {
+	for _, c := range b.courses {
+		all = append(all, c.atStandard)
 	}
-	total := 0
-	b.peaks = map[string]int{}
-	for i, set := range v.Sets {
-		b.peaks[set.Name] = story.Peaks[i]
-		total += story.Peaks[i]
+	return all
+}
+
+// written returns a design with its sets as the scenario has them, which is how overrides name them.
+func (b *bench) written(design, fragment string) (*scenarios.Variant, error) {
+	g, err := b.prepare(trial{design, fragment, []string{"design=today"}})
+	if err != nil {
+		return nil, err
+	}
+	return g.Variant, nil
+}
+
+// tell returns one calm run of a design.
+func (b *bench) tell(v *scenarios.Variant) (*sim.Story, error) {
+	return sim.Tell(b.ctx, new(sim.Compiler).Compile(v), b.designs.Seed, 1, sim.Telling{})
+}
+
+// zoneShare returns a zone's even share of today's fleet at its peak, and of its regular VMs.
+func (b *bench) zoneShare() (share, regular int, err error) {
+	story, err := b.tell(b.today())
+	if err != nil {
+		return 0, 0, err
+	}
+	for i, peak := range story.Peaks {
+		share += peak
+		if spot := b.today().Sets[i].Configs[0].Spot; spot.Enabled {
+			peak = spot.Wanted(peak)
+		}
+		regular += peak
+	}
+	// Sets need not peak at the same time.
+	if len(story.Peaks) > 1 {
+		together := min(share, peakOfAll(story.Timeline.Zones))
+		share, regular = together, regular*together/max(1, share)
 	}
 	zones := 1
 	for _, design := range b.designs.Variants {
 		zones = max(zones, design.UsableZones().Len())
 	}
-	return scenarios.EvenShare(total, zones, 0), nil
+	return scenarios.EvenShare(share, zones, 0), scenarios.EvenShare(regular, zones, 0), nil
+}
+
+// peakOfAll returns the most VMs that some zones held at once.
+func peakOfAll(zones []sim.ZoneTimeline) (peak int) {
+	for _, changed := range zones {
+		for _, at := range changed.Instances.At {
+			vms := 0
+			for _, z := range zones {
+				if after, _ := slices.BinarySearch(z.Instances.At, at+1); after > 0 {
+					vms += int(z.Instances.Values[after-1])
+				}
+			}
+			peak = max(peak, vms)
+		}
+	}
+	return peak
 }
 
 // A trial is a design with something on top.
@@ -112,46 +155,11 @@ func (b *bench) prepare(t trial) (*trials.Growing, error) {
 	return b.played[key], nil
 }
 
-// play returns at least so many runs of a trial, or the only one if nothing in it is random.
+// play returns at least so many runs of a trial.
 func (b *bench) play(t trial, runs int) (*trials.Growing, error) {
 	g, err := b.prepare(t)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = b.player.Grow(b.ctx, runs, g)
 	}
-	if !g.Variant.Random() {
-		runs = 1
-	}
-	_, err = b.player.Grow(b.ctx, runs, g)
 	return g, err
-}
-
-// A harm is the demand that a drill leaves unserved, run by run, as a share of an average hour's.
-type harm struct {
-	stats.Sample
-	// byService sums it over the runs.
-	byService []float64
-}
-
-// harmOf returns that of the first so many runs in a drill, against the same runs without it. A run's is that of its worst service.
-func harmOf(drilled, calm *trials.Growing, runs int) *harm {
-	runs = min(runs, drilled.Runs())
-	h := &harm{Sample: stats.Sample{Values: make([]float64, runs), Weights: drilled.First(runs).Weights}}
-	for service := range drilled.Variant.Services {
-		served, usual, sum := drilled.OfService(service)[metric.DemandServed], calm.OfService(service)[metric.DemandServed], 0.0
-		for run := range runs {
-			if lost := (usual[run%len(usual)] - served[run]) * drilled.Variant.Duration.Hours(); lost > engine.Tolerance {
-				h.Values[run], sum = max(h.Values[run], lost), sum+lost
-			}
-		}
-		h.byService = append(h.byService, sum)
-	}
-	return h
-}
-
-// bad returns the harm that all but a few runs stay within.
-func (h *harm) bad() float64 { return h.Distribution().Percentile(100 * (1 - mayMiss)) }
-
-func (h *harm) mean() float64 {
-	m, _ := h.Mean()
-	return m.Value
 }

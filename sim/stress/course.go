@@ -2,7 +2,6 @@ package stress
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/drills"
 	"github.com/zonesim/zonesim/sim/internal/trials"
-	"github.com/zonesim/zonesim/sim/search"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -23,52 +21,58 @@ type course struct {
 	// stretch makes the run long enough, and zones gives for each design the one whose trouble hurts most.
 	stretch string
 	zones   map[string]string
-	// standard holds the runs of each design at the standard severity.
-	standard []*trials.Growing
+	// atStandard holds the runs of each design at the standard severity.
+	atStandard []*trials.Growing
 }
 
 // firstLook is the runs that settle a clear case.
 const firstLook = 60
 
-func (c *course) calm(design string, set ...string) trial { return trial{design, c.stretch, set} }
+// calm returns a trial without the drill.
+func (c *course) calm(t trial) trial { return trial{t.design, c.stretch, t.set} }
 
 // at returns the trial of a design at a severity.
-func (c *course) at(design string, severity float64, set ...string) (trial, error) {
-	calm, err := c.prepare(c.calm(design, set...))
+func (c *course) at(design string, severity float64) (trial, error) {
+	written, err := c.written(design, c.stretch)
 	if err != nil {
 		return trial{}, err
 	}
-	return trial{design, c.stretch + c.Fragment(calm.Variant, c.zones[design], severity), set}, nil
+	return trial{design: design, fragment: c.stretch + c.Fragment(written, c.zones[design], severity)}, nil
 }
 
 // harmAt returns that of so many runs.
-func (c *course) harmAt(design string, severity float64, runs int, set ...string) (*harm, error) {
-	t, err := c.at(design, severity, set...)
+func (c *course) harmAt(design string, severity float64, runs int) (*harm, error) {
+	t, err := c.at(design, severity)
 	if err != nil {
 		return nil, err
 	}
+	return c.harmIn(t, runs)
+}
+
+func (c *course) harmIn(t trial, runs int) (*harm, error) {
 	drilled, err := c.play(t, runs)
 	if err != nil {
 		return nil, err
 	}
-	calm, err := c.play(c.calm(design, set...), runs)
+	calm, err := c.play(c.calm(t), runs)
 	if err != nil {
 		return nil, err
 	}
-	return harmOf(drilled, calm, runs), nil
+	return c.harmOf(drilled, calm, runs), nil
 }
 
-// judge returns the harm at a severity, from as many runs as it takes to tell whether that is withstood.
-func (c *course) judge(design string, severity float64, set ...string) (h *harm, withstood bool, err error) {
-	all := c.designs.Runs
-	for runs := min(firstLook, all); ; runs = min(runs*5/2, all) {
-		if h, err = c.harmAt(design, severity, runs, set...); err != nil {
-			return nil, false, err
+func (c *course) withstands(h *harm) bool { return engine.AtMost.Holds(h.bad(), c.Tolerance) }
+
+// judge returns the harm at a severity, from at least so many runs, and as many as it takes to tell whether that is withstood.
+func (c *course) judge(design string, severity float64, runs int) (*harm, error) {
+	for all := c.designs.Runs; ; runs = runs * 5 / 2 {
+		h, err := c.harmAt(design, severity, min(runs, all))
+		if err != nil || runs >= all {
+			return h, err
 		}
-		withstood = engine.AtMost.Holds(h.bad(), c.Tolerance)
 		missed := h.Share(func(harm float64) bool { return engine.Above.Holds(harm, c.Tolerance) })
-		if len(h.Values) < runs || runs == all || missed.Low > mayMiss || missed.High <= mayMiss && h.Distribution().Percentile(100) <= c.Tolerance/2 {
-			return h, withstood, nil
+		if missed.Low > mayMiss || missed.High <= mayMiss {
+			return h, nil
 		}
 	}
 }
@@ -100,8 +104,8 @@ func (c *course) chooseZone(v *scenarios.Variant, severity float64) (hurts bool,
 		h, err := c.harmAt(v.Name, severity, min(firstLook/2, c.designs.Runs))
 		if err != nil {
 			return false, err
-		} else if h.mean() > clearlyMore*most {
-			worst, most = zone, h.mean()
+		} else if mean := meanOf(&h.Sample); mean > clearlyMore*most {
+			worst, most = zone, mean
 		}
 	}
 	c.zones[v.Name] = worst
@@ -117,16 +121,21 @@ func (c *course) run(keep study.Options) (*study.Drill, error) {
 		Name: c.Name, Unit: string(c.Unit), Mildest: c.Severities[0], Standard: c.Standard, Harshest: c.Severities[len(c.Severities)-1],
 		Limits: map[string]*float64{}, Duration: c.Duration(c.designs.Variants[0].Duration),
 	}
+	limit := -1
 	for _, v := range c.designs.Variants {
 		studied, err := c.study(v.Name, keep)
 		if err != nil {
 			return nil, err
 		}
-		outcome := study.Outcome{Zone: c.zones[v.Name]}
-		if drill.Limits[v.Name], err = c.findLimit(v, &outcome); err != nil {
+		ladder := &ladder{course: c, design: v, harms: map[int]*harm{}}
+		if limit, err = ladder.climb(limit); err != nil {
 			return nil, err
 		}
-		drill.Variants, drill.Outcomes = append(drill.Variants, studied), append(drill.Outcomes, outcome)
+		drill.Limits[v.Name] = nil
+		if limit >= 0 {
+			drill.Limits[v.Name] = &c.Severities[limit]
+		}
+		drill.Variants, drill.Outcomes = append(drill.Variants, studied), append(drill.Outcomes, ladder.outcome(limit))
 	}
 	return drill, nil
 }
@@ -141,51 +150,8 @@ func (c *course) study(design string, keep study.Options) (*study.Variant, error
 	if err != nil {
 		return nil, err
 	}
-	c.standard = append(c.standard, g)
+	c.atStandard = append(c.atStandard, g)
 	return study.Summarize(c.ctx, keep, c.designs, g)
-}
-
-// findLimit returns the harshest severity that a design withstands along with all milder ones that were tried.
-func (c *course) findLimit(v *scenarios.Variant, outcome *study.Outcome) (*float64, error) {
-	const lattice = 5
-	harms, withstood := map[int]*harm{}, map[int]bool{}
-	withstands := func(i int) (_ bool, err error) {
-		if harms[i] == nil {
-			harms[i], withstood[i], err = c.judge(v.Name, c.Severities[i])
-		}
-		return withstood[i], err
-	}
-	standard := slices.Index(c.Severities, c.Standard)
-	atStandard, err := c.harmAt(v.Name, c.Standard, c.designs.Runs)
-	if err != nil {
-		return nil, err
-	}
-	outcome.Harm = atStandard.bad()
-	outcome.Withstood = engine.AtMost.Holds(outcome.Harm, c.Tolerance)
-	harms[standard], withstood[standard] = atStandard, outcome.Withstood
-	good, bad := -1, len(c.Severities)
-	for _, i := range slices.Sorted(slices.Values(append(search.Lattice(len(c.Severities), lattice), standard))) {
-		if ok, err := withstands(i); err != nil {
-			return nil, err
-		} else if ok && i < bad {
-			good = i
-		} else if !ok {
-			bad = min(bad, i)
-		}
-	}
-	if good, err = search.Edge(good, bad, withstands); err != nil {
-		return nil, err
-	}
-	for _, i := range slices.Sorted(maps.Keys(harms)) {
-		outcome.Curve = append(outcome.Curve, [2]float64{c.Severities[i], harms[i].bad()})
-	}
-	if broken := harms[good+1]; broken != nil && len(v.Services) > 1 {
-		outcome.BreaksFirst = v.Services[slices.Index(broken.byService, slices.Max(broken.byService))].Name
-	}
-	if good < 0 {
-		return nil, nil
-	}
-	return &c.Severities[good], nil
 }
 
 var tableHeader = regexp.MustCompile(`(?m)^\[`)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
@@ -13,33 +12,49 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// unserved returns the mean demand that a variant leaves unserved, as a share of an average hour's.
-func unserved(served float64, run engine.Seconds) float64 { return (1 - served) * run.Hours() }
+// hardly is the share by which two losses may differ and still count as alike.
+const hardly = 0.1
 
-// leastRegret takes what each design leaves unserved in each drill, and turns that into its regret. It
-// returns the design whose worst regret is least, or the simplest of those that hardly differ from it.
+// regretsOf returns what each design leaves unserved in a drill, less the best one's.
+func regretsOf(unserved []float64) (regrets []float64) {
+	for _, amount := range unserved {
+		regrets = append(regrets, amount-slices.Min(unserved))
+	}
+	return regrets
+}
+
+// leastRegret takes what each design leaves unserved in each drill. It returns the design
+// whose worst regret is least, or the simplest of those that hardly differ from it.
 func leastRegret(b *bench, calm *study.Scenario, byDrill [][]float64) (chosen int) {
-	const hardly = 1.1
 	worst := make([]float64, len(calm.Variants))
 	for _, amounts := range byDrill {
-		best := slices.Min(amounts)
-		for i := range amounts {
-			amounts[i] -= best
-			worst[i] = max(worst[i], amounts[i])
+		for i, regret := range regretsOf(amounts) {
+			worst[i] = max(worst[i], regret)
 		}
+	}
+	least := slices.Index(worst, slices.Min(worst))
+	// A design hardly differs if its worst regret does not, or if what it loses in any drill does not.
+	trails := func(i int) bool {
+		exceeds := func(amounts []float64) bool {
+			return amounts[i]-amounts[least] > max(b.Tolerance, hardly*amounts[least])
+		}
+		return exceeds(worst) && slices.ContainsFunc(byDrill, exceeds)
 	}
 	cost := func(i int) float64 {
 		s, _ := calm.Variants[i].Metric(calm.PriceMetric())
 		return s.Mean
 	}
 	const cheaper = 0.99
+	// Nothing is changed for less than that, so today's design goes first.
 	chosen = -1
-	for i, v := range calm.Variants {
-		if worst[i] > max(hardly*slices.Min(worst), slices.Min(worst)+b.Tolerance) {
-			continue
-		}
-		if chosen < 0 || cmp.Or(v.Complexity()-calm.Variants[chosen].Complexity(), cmp.Compare(cost(i), cheaper*cost(chosen))) < 0 {
-			chosen = i
+	for _, today := range []bool{true, false} {
+		for i, v := range calm.Variants {
+			if v.Today != today || trails(i) {
+				continue
+			}
+			if chosen < 0 || cmp.Or(v.Complexity()-calm.Variants[chosen].Complexity(), cmp.Compare(cost(i), cheaper*cost(chosen))) < 0 {
+				chosen = i
+			}
 		}
 	}
 	return chosen
@@ -47,19 +62,11 @@ func leastRegret(b *bench, calm *study.Scenario, byDrill [][]float64) (chosen in
 
 // recommend fills in the regrets and the decision, and returns the position of the design to choose.
 func recommend(b *bench, result *study.Scenario) (chosen int) {
-	var regrets [][]float64
-	for _, d := range result.Drills {
-		var amounts []float64
-		for _, v := range d.Variants {
-			served, measured := v.Metric(metric.DemandServed)
-			amounts = append(amounts, unserved(served.Mean, d.Duration)*float64(branchless.OneIf(measured)))
-		}
-		regrets = append(regrets, amounts)
-	}
-	chosen = leastRegret(b, result, regrets)
-	for k, d := range result.Drills {
-		for i := range d.Outcomes {
-			d.Outcomes[i].Regret = regrets[k][i]
+	served := servedIn(b.standard(), b.designs.Runs)
+	chosen = leastRegret(b, result, unservedIn(result, served))
+	for k, amounts := range unservedIn(result, served) {
+		for i, regret := range regretsOf(amounts) {
+			result.Drills[k].Outcomes[i].Regret = regret
 		}
 	}
 	result.Decision = study.Decision{Designs: result.Designs, Recommended: study.DesignName(result.Variants[chosen].Name)}
@@ -71,12 +78,9 @@ func recommend(b *bench, result *study.Scenario) (chosen int) {
 
 // checkAssumptions flips each in turn, on fewer runs, and says whether another design would then be recommended.
 func checkAssumptions(b *bench, result *study.Scenario, chosen int) (all []study.Assumption, err error) {
-	runs := min(b.designs.Runs, max(firstLook, b.designs.Runs/5))
-	var standard [][]*trials.Growing
-	for _, c := range b.courses {
-		standard = append(standard, c.standard)
-	}
-	usual := servedIn(standard, runs)
+	runs := min(b.designs.Runs, max(firstLook, b.designs.Runs/14*2))
+	standard := b.standard()
+	usual, first := servedIn(standard, b.designs.Runs), servedIn(standard, runs)
 	for _, s := range scenarios.Switches {
 		a := study.AssumptionOf(s, variantsOf(slices.Concat(standard...)))
 		if a.Status == study.Unchecked && b.QuickCheck {
@@ -86,8 +90,14 @@ func checkAssumptions(b *bench, result *study.Scenario, chosen int) (all []study
 			}
 			a.Status, a.Runs = study.Holds, runs
 			then := servedIn(flipped, runs)
+			// What the flip does to the first runs, it is taken to do to all.
+			for k := range then {
+				for i := range then[k] {
+					then[k][i] = min(1, usual[k][i]+then[k][i]-first[k][i])
+				}
+			}
 			a.Effect = largestEffect(b, usual, then)
-			if other := choose(b, result, then); other != chosen && other != choose(b, result, usual) {
+			if other := leastRegret(b, result, unservedIn(result, then)); other != chosen && a.Effect != nil {
 				a.Status, a.Instead = study.Flips, result.Variants[other].Name
 			}
 		}
@@ -132,14 +142,15 @@ func servedIn(byDrill [][]*trials.Growing, runs int) (served [][]float64) {
 	return served
 }
 
-func choose(b *bench, result *study.Scenario, served [][]float64) int {
+// unservedIn returns the demand that is left, as a share of an average hour's.
+func unservedIn(result *study.Scenario, served [][]float64) [][]float64 {
 	amounts := make([][]float64, len(served))
 	for k, row := range served {
 		for _, share := range row {
-			amounts[k] = append(amounts[k], unserved(share, result.Drills[k].Duration))
+			amounts[k] = append(amounts[k], (1-share)*result.Drills[k].Duration.Hours())
 		}
 	}
-	return leastRegret(b, result, amounts)
+	return amounts
 }
 
 // largestEffect returns the design and drill that an assumption moves most, or nil if it moves none by the tolerance.

@@ -90,7 +90,7 @@ func decidingIncident(b *bench, result *study.Scenario) (*study.Incident, error)
 			}
 		}
 	}
-	all := variantsOf(b.courses[drill].standard)
+	all := variantsOf(b.courses[drill].atStandard)
 	shown := all[:min(len(all), mostPanels)]
 	if !slices.Contains(shown, all[design]) {
 		shown = append(slices.Clip(shown[:mostPanels-1]), all[design])

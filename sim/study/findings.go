@@ -97,14 +97,18 @@ type Outcome struct {
 	Regret float64 `json:"regret"`
 	// BreaksFirst is the service that suffers most just past the limit, if there are several.
 	BreaksFirst string `json:"breaks_first,omitempty"`
+	// UpgradeFails is the share of runs in which the upgrade of a drill fails. That harms no demand, so it may still be withstood.
+	UpgradeFails float64 `json:"upgrade_fails,omitempty"`
 	// Curve has the harm at each severity that was tried, from the mildest.
 	Curve [][2]float64 `json:"curve"`
 }
 
-// A Remedy is the cheapest change of one kind with which the recommended design withstands a drill.
+// A Remedy is the cheapest change of one kind with which the recommended design withstands a drill,
+// and finishes its upgrade if it has one.
 type Remedy struct {
 	Drill string `json:"drill"`
-	Kind  string `json:"kind"`
+	// Kind is more-vms, reservation, second-size, headroom, higher-maximum, higher-quota, regular-base, regular-vms or upgrade-in-place.
+	Kind string `json:"kind"`
 	// Change words it, and Set has it as overrides. Set is empty if no change of this kind helps.
 	Change string   `json:"change"`
 	Set    []string `json:"set"`

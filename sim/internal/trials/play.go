@@ -75,8 +75,10 @@ func (p *Player) Workers(shared, each int) int {
 // A batch is some requests, played run by run so that they share each run's luck.
 type batch struct {
 	*Player
-	requests  []Request
-	models    []*sim.Model // nil where no run is asked for
+	requests []Request
+	models   []*sim.Model // nil where no run is asked for
+	// copies is for how many runs each one stands: 1, or all of its request if nothing in it is random.
+	copies    []int
 	footprint sim.Footprint
 	from, to  int // the runs that any of them needs
 
@@ -100,6 +102,11 @@ func (p *Player) nextBatch(requests []Request) *batch {
 			model, b.footprint = compiler.Compile(r.Variant), grown
 			b.from, b.to = min(b.from, r.From), max(b.to, r.To)
 		}
+		copies := 1
+		if r.To-r.From > 1 && !r.Variant.Random() {
+			copies = r.To - r.From
+		}
+		b.copies = append(b.copies, copies)
 		b.models, b.samples = append(b.models, model), append(b.samples, newSample(r))
 	}
 	return b
@@ -133,7 +140,7 @@ func (b *batch) work(ctx context.Context, chunk, total int) error {
 		for i := end - chunk; i < min(end, total); i++ {
 			run, v := b.from+i/len(b.models), i%len(b.models)
 			request := &b.requests[v]
-			if run < request.From || run >= request.To {
+			if run < request.From || run > request.To-b.copies[v] {
 				continue
 			}
 			runner.SkewPeriods = request.SkewPeriods
@@ -141,9 +148,11 @@ func (b *batch) work(ctx context.Context, chunk, total int) error {
 			if err != nil {
 				return err
 			}
-			b.samples[v].enter(run-request.From, result)
-			own[v].count(result)
-			played++
+			for later := range b.copies[v] {
+				b.samples[v].enter(run-request.From+later, result)
+				own[v].count(result)
+			}
+			played += b.copies[v]
 		}
 		if b.Progress != nil {
 			b.Progress(played)
