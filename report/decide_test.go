@@ -28,7 +28,7 @@ func TestStressNamesTheChoiceTheLimitsAndARemedy(t *testing.T) {
 	text := said(t, r, Display{})
 	limit := r.Scenarios[0].Drills[1].Limits["strict"]
 	checkSays(t, text, "Choose best-effort, as you have today.", fmt.Sprintf("A zone is sold out all 72 h up to %g h all 72 h", *limit), "Rebalance does no better in any drill.")
-	if !regexp.MustCompile(`Strict overloads once .*; best-effort withstands .* No design copes when a whole zone is lost: .* would, for \d+% more\.$`).MatchString(text) {
+	if !regexp.MustCompile(`Strict overloads once .*; best-effort withstands .* No design copes when a whole zone is lost: .* would, for [\d.]+% more\.$`).MatchString(text) {
 		t.Error(text)
 	}
 }

@@ -149,7 +149,7 @@ func TestVariantsKeepFileOrderAndAreCrossedWithTheSweep(t *testing.T) {
 
 func TestCompareChangesOnlyThePolicy(t *testing.T) {
 	s := mustLoad(t, base, Options{Compare: true, Set: []string{"max_instance_percent=60"}})
-	same(t, Designs[1:], names(s))
+	same(t, []string{"best-effort", "strict", "rebalance"}, names(s))
 	for i, want := range []engine.Policy{{MaxPercent: 60}, {Strict: true, MaxZoneCount: 3}, {MaxPercent: 60, Rebalance: true}} {
 		c := s.Variants[i].Sets[0].Configs[0]
 		want.Mode, want.Offered = engine.Automatic, engine.FirstZones(3)

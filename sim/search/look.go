@@ -61,7 +61,9 @@ func (m *margin) measure(v *scenarios.Variant, sample *stats.Sample, e *effort) 
 		}
 	}
 	for c := range cautions {
-		m.strains[c] = strain + e.reaches(c)*reach
+		// No caution asks for more than a flawless design can give.
+		const mostRoom = 0.85
+		m.strains[c] = strain + min(e.reaches(c)*reach, max(reach, mostRoom))
 	}
 }
 

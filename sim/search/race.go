@@ -209,23 +209,25 @@ func (r *race) challenge() error {
 func (r *race) promise(c *candidate) float64 {
 	const slimChance = 0.1
 	strain, toBeat := c.forecast().strain(r.aim), r.leader.forecast().strain(r.aim)
-	// chanceOf returns that of a strain of at most so much. It counts for less where more runs are at stake.
 	chanceOf := func(most float64) float64 {
-		blur := c.blur()
-		if blur == 0 {
-			return float64(branchless.OneIf(strain <= most))
-		} else if chance := math.Erfc((strain-most)/blur/math.Sqrt2) / 2; chance >= slimChance {
-			return chance / math.Sqrt(float64(c.runs()))
+		if blur := c.blur(); blur > 0 {
+			return math.Erfc((strain-most)/blur/math.Sqrt2) / 2
 		}
-		return 0
+		return float64(branchless.OneIf(strain <= most))
 	}
-	if toBeat > 0 {
-		// While the leader fails, what counts is to pass, or else to come nearer.
+	switch {
+	case toBeat > 0 && chanceOf(0) >= 0.5:
+		// While the leader fails, what counts is to pass soon and cheaply, or else to come nearer.
+		const savingWorthCertainty = 0.13
+		return 3 + math.Tanh(1-c.forecast().cost/(r.leader.forecast().cost+engine.Tolerance)+savingWorthCertainty*chanceOf(0))
+	case toBeat > 0 && chanceOf(0.98*toBeat) >= slimChance:
 		return chanceOf(0) + chanceOf(0.98*toBeat)*slimChance/(1+max(0, strain))
-	} else if chance := chanceOf(0); chance > 0 {
-		return chance * r.gain(c)
+	case toBeat > 0 || chanceOf(0) < slimChance:
+		return 0
+	case c.runs() >= r.top:
+		return r.gain(c)
 	}
-	return 0
+	return r.gain(c) * chanceOf(0) / math.Sqrt(float64(c.runs()))
 }
 
 // gain returns the share of the leader's cost that c saves, if both pass. Failed allocations are no saving, and ties go to lower values.

@@ -65,12 +65,14 @@ func (h *harm) spoilt(tolerance float64) (weight, all float64) {
 	return weight, all
 }
 
-// worstFirst returns the runs in that order.
-func (h *harm) worstFirst() []int {
-	runs := make([]int, len(h.Values))
-	for run := range runs {
-		runs[run] = run
+// worstFirst returns all runs in that order, with ties as in an earlier one, which may be nil.
+func (h *harm) worstFirst(earlier []int) []int {
+	runs := slices.Clone(earlier)
+	for run := len(runs); run < len(h.Values); run++ {
+		runs = append(runs, run)
 	}
-	slices.SortStableFunc(runs, func(a, b int) int { return cmp.Compare(h.Values[b], h.Values[a]) })
+	slices.SortStableFunc(runs, func(a, b int) int {
+		return cmp.Or(cmp.Compare(h.upgradeFails.Values[b], h.upgradeFails.Values[a]), cmp.Compare(h.Values[b], h.Values[a]))
+	})
 	return runs
 }

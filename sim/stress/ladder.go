@@ -17,14 +17,10 @@ type ladder struct {
 	harms map[int]*harm
 }
 
-// try reports whether a rung is withstood, on at least so many runs.
-func (l *ladder) try(rung, runs int) (bool, error) {
-	h, err := l.judge(l.design.Name, l.Severities[rung], runs)
-	if err != nil {
-		return false, err
-	}
-	l.harms[rung] = h
-	return l.withstands(h), nil
+// try enters the harm on a rung, from at least so many runs.
+func (l *ladder) try(rung, runs int) (err error) {
+	l.harms[rung], err = l.judge(l.design.Name, l.Severities[rung], runs)
+	return err
 }
 
 // bracket returns the first rung that was tried and not withstood, and the last one tried below it. Either may be off the ladder.
@@ -45,24 +41,24 @@ func (l *ladder) climb(hint int) (limit int, err error) {
 	const lattice = 5
 	all := l.designs.Runs
 	for _, rung := range search.Lattice(len(l.Severities), lattice) {
-		if _, err := l.try(rung, firstLook); err != nil {
+		if err := l.try(rung, firstLook); err != nil {
 			return 0, err
 		}
 	}
-	if _, err := l.try(slices.Index(l.Severities, l.Standard), all); err != nil {
+	if err := l.try(slices.Index(l.Severities, l.Standard), all); err != nil {
 		return 0, err
 	}
 	for good, bad := l.bracket(); err == nil; good, bad = l.bracket() {
 		switch {
 		case good < hint && hint < bad:
-			_, err = l.try(hint, firstLook)
+			err = l.try(hint, firstLook)
 		case good == hint && hint+1 < bad:
-			_, err = l.try(hint+1, firstLook)
+			err = l.try(hint+1, firstLook)
 		case bad-good > 1:
-			_, err = l.try((good+bad)/2, firstLook)
+			err = l.try((good+bad)/2, firstLook)
 		case good >= 0 && len(l.harms[good].Values) < all && !l.isUnscathed():
 			// A few runs may have missed the bad hours of the week.
-			_, err = l.try(good, all)
+			err = l.try(good, all)
 		default:
 			return good, nil
 		}

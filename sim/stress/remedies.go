@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -26,7 +27,7 @@ func findRemedies(b *bench, result *study.Scenario, chosen int) ([]study.Remedy,
 		return nil, err
 	}
 	for _, c := range b.courses {
-		m := &mending{course: c, priced: result.PriceMetric() == metric.Cost}
+		m := &mending{course: c, costToBeat: math.Inf(1), priced: result.PriceMetric() == metric.Cost}
 		if m.drill, err = c.at(design.Name, c.Standard); err != nil {
 			return nil, err
 		}
@@ -41,7 +42,7 @@ func findRemedies(b *bench, result *study.Scenario, chosen int) ([]study.Remedy,
 			return nil, err
 		}
 		spoilt, _ := c.harmOf(calm, nil, b.designs.Runs).spoilt(0)
-		m.flawless = spoilt == 0
+		m.flawless, m.order = spoilt == 0, m.harm.worstFirst(nil)
 		m.drilled = c.atStandard[chosen].Variant
 		own, err := m.weigh(remediesFor(newFleet(story, design, m.harm, b.Tolerance), c.RunsShort(m.drilled)))
 		if err != nil {
@@ -59,9 +60,13 @@ type mending struct {
 	drill   trial
 	drilled *scenarios.Variant
 	harm    *harm
+	// order has the runs that have been hardest to mend first.
+	order []int
 	// flawless is set if the design loses nothing without the drill. No remedy is then taken to.
 	flawless bool
 	priced   bool
+	// costToBeat is that of more VMs, once it is known that they help.
+	costToBeat float64
 }
 
 // weigh returns the least dose of each remedy, without the lesser ones that cost no less than more VMs.
@@ -71,7 +76,10 @@ func (m *mending) weigh(remedies []remedy) (found []study.Remedy, err error) {
 		if err := m.findDose(&r, &least); err != nil {
 			return nil, err
 		}
-		if !r.lesser || len(least.Set) > 0 && (len(found[0].Set) == 0 || least.ExtraCost < found[0].ExtraCost) {
+		if found == nil && len(least.Set) > 0 {
+			m.costToBeat = least.ExtraCost
+		}
+		if !r.lesser || len(least.Set) > 0 {
 			found = append(found, least)
 		}
 	}
@@ -97,63 +105,66 @@ func (m *mending) with(r *remedy, set []string) trial {
 	return t
 }
 
-// holds plays a trial on more and more of the runs in an order, or as they come, for as long as it may be mended.
-func (m *mending) holds(t trial, order []int, stages ...int) (bool, error) {
-	var calm *trials.Growing
-	fresh := func(t trial) (*trials.Growing, error) {
-		g, err := m.prepare(t)
-		if err != nil || order == nil {
-			return g, err
-		}
-		return &trials.Growing{Variant: g.Variant}, nil
-	}
-	drilled, err := fresh(t)
-	if _, invalid := errors.AsType[scenarios.Problems](err); invalid {
-		return false, nil
-	}
+// harmWith returns that of the first so many runs of a trial in an order, which may be nil. Runs that pair holds are not played again.
+func (m *mending) harmWith(t trial, order []int, runs int, pair *[2]*trials.Growing) (h *harm, err error) {
 	player := m.player
-	player.Order = order
-	for i := 0; i < len(stages) && err == nil; i++ {
-		runs := min(stages[i], m.designs.Runs)
-		if _, err = player.Grow(m.ctx, runs, drilled); err != nil || m.isMended(m.harmOf(drilled, nil, runs)) {
-			continue
-		} else if m.flawless {
-			return false, nil
+	player.Order, runs = order, min(runs, m.designs.Runs)
+	for i, t := range []trial{t, m.calm(t)} {
+		if pair[i] == nil {
+			if pair[i], err = m.prepare(t); err != nil {
+				return nil, err
+			} else if order != nil {
+				pair[i] = &trials.Growing{Variant: pair[i].Variant}
+			}
 		}
-		// Some of the loss may not be the drill's.
-		if calm == nil {
-			calm, err = fresh(m.calm(t))
+		if _, err := player.Grow(m.ctx, runs, pair[i]); err != nil {
+			return nil, err
 		}
-		if err == nil {
-			_, err = player.Grow(m.ctx, runs, calm)
-		}
-		if err == nil && !m.isMended(m.harmOf(drilled, calm, runs)) {
-			return false, nil
+		// The runs without the drill are needed only if they could excuse some loss.
+		h = m.harmOf(pair[0], [2]*trials.Growing{nil, pair[1]}[i], runs)
+		if m.flawless || m.isMended(h) {
+			break
 		}
 	}
-	return err == nil, err
+	return h, nil
 }
 
-// mayMend plays only the runs that hurt most without a remedy. If it says no, that is certain.
+// mayMend plays only the worst runs. If it says no, that is certain.
 func (m *mending) mayMend(t trial) (bool, error) {
+	var pair [2]*trials.Growing
 	tooMany := int(mayMiss*float64(m.designs.Runs)) + 1
-	return m.holds(t, m.harm.worstFirst(), tooMany*5/4, tooMany*3)
+	for _, runs := range []int{tooMany/2 + 1, tooMany * 5 / 4, tooMany * 2, tooMany * 3} {
+		h, err := m.harmWith(t, m.order, runs, &pair)
+		if _, invalid := errors.AsType[scenarios.Problems](err); invalid {
+			return false, nil
+		} else if err != nil || !m.isMended(h) {
+			return false, err
+		}
+		if spoilt, all := h.spoilt(m.Tolerance); spoilt < all/4 {
+			break
+		}
+	}
+	return true, nil
 }
 
-// mends plays all runs, unless fewer settle it.
+// mends plays all runs, and learns which are the worst.
 func (m *mending) mends(t trial) (bool, error) {
-	return m.holds(t, nil, m.designs.Runs/4+1, m.designs.Runs/2+1, m.designs.Runs)
+	h, err := m.harmWith(t, nil, m.designs.Runs, new([2]*trials.Growing))
+	if err != nil {
+		return false, err
+	}
+	m.order = h.worstFirst(m.order)
+	return m.isMended(h), nil
 }
 
 // leastDose returns that of a remedy on top of some overrides, or 0 if none helps or none is needed.
 func (m *mending) leastDose(r *remedy, first []string) (int, error) {
-	by := func(test func(trial) (bool, error)) func(int) (bool, error) {
-		return func(n int) (bool, error) {
-			set, _ := r.dose(n)
-			return test(m.with(r, slices.Concat(first, set)))
-		}
+	dosed := func(n int) trial {
+		set, _ := r.dose(n)
+		return m.with(r, slices.Concat(first, set))
 	}
-	if helps, err := by(m.mayMend)(r.most); !helps {
+	mayMend := func(n int) (bool, error) { return m.mayMend(dosed(n)) }
+	if helps, err := mayMend(r.most); !helps {
 		return 0, err
 	}
 	if first != nil {
@@ -161,16 +172,25 @@ func (m *mending) leastDose(r *remedy, first []string) (int, error) {
 			return 0, err
 		}
 	}
-	n, err := search.Edge(r.most, 0, by(m.mayMend))
-	// Other runs may need more, so it goes up in growing steps until all agree.
-	for tooFew, step := n-1, 1+n/100; err == nil && tooFew < r.most; step *= 3 {
-		var enough bool
-		if enough, err = by(m.mends)(n); enough {
-			return search.Edge(n, tooFew, by(m.mends))
+	// A dose that mends the worst runs may leave others spoilt. Those are the worst in the next round.
+	for tooFew, round := 0, 0; tooFew < r.most; round++ {
+		n, err := search.Edge(r.most, tooFew, mayMend)
+		if err != nil {
+			return 0, err
 		}
-		tooFew, n = n, min(r.most, n+step)
+		// Where the worst runs are others each time, it takes ever longer steps.
+		n = min(r.most, max(n, tooFew+(1<<round)/4))
+		if r.lesser {
+			if cost, err := m.extraCost(dosed(n).set); cost >= m.costToBeat || err != nil {
+				return 0, err
+			}
+		}
+		if mended, err := m.mends(dosed(n)); mended || err != nil {
+			return n, err
+		}
+		tooFew = n
 	}
-	return 0, err
+	return 0, nil
 }
 
 // findDose fills in the least of a remedy that mends the drill, if any does.
@@ -216,7 +236,7 @@ func (m *mending) checkQuota(r *remedy, least *study.Remedy, lifted []string) er
 // extraCost returns by what share the design costs more than today's with some overrides, and no drill.
 func (m *mending) extraCost(set []string) (float64, error) {
 	var costs [2]float64
-	runs := min(firstLook, m.designs.Runs)
+	runs := min(firstLook/2, m.designs.Runs)
 	for i, t := range []trial{{design: m.drill.design, set: set}, {design: m.today().Name}} {
 		if !m.priced {
 			t.set = append(slices.Clip(t.set), "price_per_hour=1") // unlike hours, this has Spot's discount
