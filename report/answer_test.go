@@ -96,6 +96,7 @@ func TestFindingsCarryAzuresSurprises(t *testing.T) {
 		"lost with its zone: outages take 20 reserved VM hours":        {"reserved=10", `failure.cut={kind="zone-outage",zone=1,at="1h",lasts="2h"}`},
 		"on average 15 evicted VMs are deallocated and still count":    {`spot={evictions=0}`, `failure.dry={kind="stockout",zone="all",at="12h",lasts="1h",spot=true}`},
 		"Spot VMs 15 Regular VMs 15|Regular VMs 15 Spot VMs 15":        {`spot={evictions=0,regular_share="50%"}`},
+		"Cost 1,440 a day at the scenario's prices":                    {"price_per_hour=unset", `mix=[{size="a",price_per_hour=2},{size="b",price_per_hour=3}]`},
 		"1 upgrade fails a run":                                        {"upgrade_surge=3", `failure.dry={kind="stockout",zone="all",at="1h"}`, `event=[{at="2h",upgrade="1h"}]`},
 		"The rate of Spot evictions is a placeholder":                  {`spot={evictions=0,placeholder=true}`},
 		"The pool web is backed off for .* leaves all of a pool alone": {"nodes={min=30,max=60}", "demand.steps={0h=2400,2h=5000}", `failure.dry={kind="stockout",zone="all",at="1h",lasts="3h"}`},

@@ -33,6 +33,10 @@ func TestStressNamesTheChoiceTheLimitsAndARemedy(t *testing.T) {
 	}
 }
 
+func TestStressSaysWhenFailedVMsProlongAShortfall(t *testing.T) {
+	checkSays(t, said(t, stressed(t, growing, "autoscale.max=60"), Display{}), "Failed VMs can hold autoscale at its max for")
+}
+
 func TestStressSaysWhereStrictDoesBetter(t *testing.T) {
 	r := stressed(t, growing)
 	for _, d := range r.Scenarios[0].Drills {
@@ -50,7 +54,7 @@ func TestStressSaysWhereStrictDoesBetter(t *testing.T) {
 func TestStressCallsOutACalmOverloadAndTheServiceThatBreaks(t *testing.T) {
 	checkSays(t, said(t, stressed(t, shop, "demand=3200"), Display{}), "today. Every design overloads with no drill at all: best-effort falls 6% short for 24 h.")
 	twoTiers := stressed(t, shop+"service.jobs.demand = 100\nscale_set.workers = { zones = [1, 2, 3], instances = 6, serves = 100, service = 'jobs' }")
-	checkSays(t, said(t, twoTiers, Display{}), "when a whole zone is lost, and default breaks first")
+	checkSays(t, said(t, twoTiers, Display{}), "when a whole zone is lost, and the main service breaks first")
 }
 
 func searched(t *testing.T, vary string, set ...string) string {

@@ -218,7 +218,7 @@ func incidentFinding(s *scene, worst, other *study.IncidentPanel) string {
 func incidentSubtitle(s *scene, start time.Time) string {
 	text := fmt.Sprintf("Run %d, from %s.", s.Incident.Run, start.Format("Monday 2 January, 15:04 MST"))
 	if len(s.ServiceNames()) > 1 {
-		text += " The service is " + s.Incident.Service + "."
+		text += " This is " + phrase.Service(s.Incident.Service) + "."
 	}
 	if s.Stress != nil {
 		if i := slices.IndexFunc(s.Drills, func(d *study.Drill) bool { return d.Name == s.Incident.Drill }); i >= 0 {

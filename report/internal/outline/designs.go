@@ -60,7 +60,7 @@ func overridesOf(x *study.Variant) string {
 func sizeOf(x *study.Variant) string {
 	b := x.Build
 	text := phrase.Count(b.VMs, "VM")
-	if b.Max > 0 {
+	if b.Max > b.Min {
 		text = fmt.Sprintf("%s to %s", phrase.Number(float64(b.Min)), phrase.Count(b.Max, "VM"))
 	}
 	if b.Pools > 0 {

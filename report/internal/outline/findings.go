@@ -15,7 +15,7 @@ import (
 // alertsOf returns what would mislead a reader who saw only the answer and its tables.
 func alertsOf(v *view) []string {
 	if v.Stress != nil {
-		return nonEmpty(idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v))
+		return nonEmpty(stuckInDrills(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v))
 	}
 	alerts := []string{unconstrained(v), firstFleet(v), stuckAtMax(v), skewMisleads(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v), backoffs(v)}
 	if v.metQuota() {
@@ -111,6 +111,21 @@ func stuckAtMax(v *view) string {
 		text += " (also in " + also + ")"
 	}
 	return v.in(x, text+". Only a scale-in or deleting them clears them.")
+}
+
+// stuckInDrills explains a shortfall of the recommended design that outlasts its cause.
+func stuckInDrills(v *view) string {
+	stuck := func(d *study.Drill) float64 {
+		s, _ := d.Variants[v.chosen()].Metric(metric.HoursStuckAtMax)
+		return s.P95
+	}
+	unmet := slices.DeleteFunc(slices.Clone(v.Drills), func(d *study.Drill) bool { return d.Outcomes[v.chosen()].Withstood || stuck(d) == 0 })
+	if len(unmet) == 0 {
+		return ""
+	}
+	d := unmet[0]
+	return v.in(v.Variants[v.chosen()], fmt.Sprintf("when %s, Failed VMs can hold autoscale at its max for %s, so it adds none even once there is room. Only a scale-in or deleting them clears them.",
+		phrase.Trouble(d, d.Standard), phrase.Hours(stuck(d))))
 }
 
 func skewMisleads(v *view) string {

@@ -32,14 +32,19 @@ func scorecard(v *view) *Table {
 	t := &Table{Title: "What each design withstands", Head: headOfDesigns(v)}
 	for _, d := range v.Drills {
 		atStandard := func(i int) Cell {
-			if o := d.Outcomes[i]; !o.Withstood {
-				return Cell{Text: strings.Replace(badShortfallIn(d, i), " short for", " for", 1), Bounds: o.BreaksFirst, Harmful: true}
+			if !d.Outcomes[i].Withstood {
+				return Cell{Text: strings.Replace(badShortfallIn(d, i), " short for", " for", 1), Harmful: true}
 			}
 			return Cell{Text: "copes"}
 		}
 		t.Rows = append(t.Rows,
 			drillRow(d, Cell{Text: phrase.Drill(d)}, func(i int) Cell { return Cell{Text: phrase.Withstood(d, v.Variants[i].Name)} }),
 			drillRow(d, Cell{Text: "shortfall at " + phrase.Severity(d, d.Standard), Minor: true}, atStandard))
+		if slices.ContainsFunc(d.Outcomes, func(o study.Outcome) bool { return o.BreaksFirst != "" }) {
+			t.Rows = append(t.Rows, drillRow(d, Cell{Text: "breaks first", Minor: true}, func(i int) Cell {
+				return Cell{Text: cmp.Or(strings.TrimPrefix(phrase.Service(d.Outcomes[i].BreaksFirst), "the "), absent.Text)}
+			}))
+		}
 	}
 	t.Note = fmt.Sprintf("To withstand, or cope, is to lose no more than by being %s, in 19 of 20 runs. A shortfall is the share of demand unserved and for how long, in the bad case of 1 in 20.",
 		phrase.Short(min(1, v.Tolerance*60/minutes), max(v.Tolerance, minutes/60.0)))
@@ -48,7 +53,7 @@ func scorecard(v *view) *Table {
 
 // remediesTable lists, for the drills that the recommended design does not withstand, the least of each remedy that would.
 func remediesTable(v *view) *Table {
-	t := &Table{Title: "What would make " + v.Variants[v.chosen()].Name + " cope", Head: []string{"", "Remedy", "Cost against today"}}
+	t := &Table{Title: "What would make " + v.Variants[v.chosen()].Name + " cope", Head: []string{"", "Remedy", "Cost"}}
 	var provisos []string
 	for _, d := range v.Drills {
 		head := Cell{Text: phrase.Drill(d)}
@@ -60,15 +65,15 @@ func remediesTable(v *view) *Table {
 				continue
 			}
 			t.Rows, head = append(t.Rows, []Cell{head, {Text: r.Change}, {Text: phrase.More(r.ExtraCost)}}), Cell{Text: "or", Minor: true}
-			if proviso := "That holds if " + r.Assumes + "."; r.Assumes != "" && !slices.Contains(provisos, proviso) {
-				provisos = append(provisos, proviso)
+			if r.Assumes != "" && !slices.ContainsFunc(provisos, func(told string) bool { return strings.Contains(told, r.Assumes) }) {
+				provisos = append(provisos, phrase.Capital(r.Change)+" helps only if "+r.Assumes+".")
 			}
 		}
 	}
 	if t.Rows == nil {
 		return nil
 	}
-	t.Note = joined(provisos...)
+	t.Note = joined(append([]string{"Costs are against today's."}, provisos...)...)
 	return t
 }
 

@@ -45,7 +45,11 @@ func calmOverloads(v *view) string {
 		subject = "Every design overloads"
 	}
 	worst := v.weakest(&study.Design{Variants: names})
-	return fmt.Sprintf("%s with no drill at all: %s falls %s. The drills count only what they add.", subject, worst.Name, shortfallWords(worst))
+	name := worst.Name
+	if len(names) == 1 {
+		name = "it"
+	}
+	return fmt.Sprintf("%s with no drill at all: %s falls %s. The drills count only what they add.", subject, name, shortfallWords(worst))
 }
 
 // gap returns how much more demand one design loses than another in a drill, or 0 if that hardly counts.
@@ -166,7 +170,7 @@ func unmetDrills(v *view) string {
 	}
 	text += " when " + phrase.Trouble(d, d.Standard)
 	if first := d.Outcomes[v.chosen()].BreaksFirst; first != "" {
-		text += ", and " + first + " breaks first"
+		text += ", and " + phrase.Service(first) + " breaks first"
 	}
 	if r := cheapestRemedy(v, d); r != nil {
 		return fmt.Sprintf("%s: %s would, for %s.", text, r.Change, remedyCost(r))

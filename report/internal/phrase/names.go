@@ -173,3 +173,11 @@ var keyMeanings = map[string]string{
 func KeyMeaning(key string) string { return keyMeanings[lastWord(key)] }
 
 func lastWord(key string) string { return key[strings.LastIndex(key, ".")+1:] }
+
+// Service names one within a sentence.
+func Service(name string) string {
+	if name == scenarios.DefaultService {
+		return "the main service"
+	}
+	return name
+}

@@ -13,7 +13,7 @@ import (
 func (t *Writer) Table(table *outline.Table) {
 	var rows [][]box
 	widths := make([]int, len(table.Head))
-	for _, cells := range table.Rows {
+	for _, cells := range continued(table.Rows) {
 		var row []box
 		for i, c := range cells {
 			row = append(row, t.cell(c))
@@ -22,7 +22,7 @@ func (t *Writer) Table(table *outline.Table) {
 		rows = append(rows, row)
 	}
 	head := append([]string{table.Title}, table.Head[1:]...)
-	heading, gap := t.heading(head, widths, Width/2-columnGap), columnGap
+	heading, gap := t.heading(head, widths, widestCell), columnGap
 	if total(widest(heading, widths), gap) > Width {
 		const narrowest = 14
 		heading, gap = t.heading(head, widths, narrowest), columnGap-1
@@ -45,6 +45,25 @@ func (t *Writer) Table(table *outline.Table) {
 	}
 	t.Paragraph("", table.Note, color.Faint)
 }
+
+// continued carries sentences that are too long for a cell over into rows of their own.
+func continued(rows [][]outline.Cell) (all [][]outline.Cell) {
+	for _, row := range rows {
+		first := len(all)
+		all = append(all, slices.Clone(row))
+		for i, c := range row[1:] {
+			for k, line := range wrap(c.Text, widestCell) {
+				if first+k == len(all) {
+					all = append(all, make([]outline.Cell, len(row)))
+				}
+				all[first+k][i+1].Text = line
+			}
+		}
+	}
+	return all
+}
+
+const widestCell = Width/2 - columnGap
 
 // heading returns the rows that it takes to write each name within its column, or within some room if that is more.
 func (t *Writer) heading(names []string, widths []int, room int) (rows [][]box) {
@@ -89,14 +108,13 @@ func (t *Writer) cell(c outline.Cell) (joined box) {
 	case c.Verdict != study.Unresolved:
 		tone = color.Faint
 	}
-	const most = Width/2 - columnGap
-	text := t.box(c.Text, most)
+	text := t.box(c.Text, widestCell)
 	if c.Harmful {
-		text = t.box(c.Text, most, color.FgRed)
+		text = t.box(c.Text, widestCell, color.FgRed)
 	} else if c.Minor {
-		text = t.box("  "+c.Text, most)
+		text = t.box("  "+c.Text, widestCell)
 	}
-	for _, part := range []box{text, t.box(c.Bounds, most, color.Faint), t.box(string(c.Verdict), most, tone)} {
+	for _, part := range []box{text, t.box(c.Bounds, widestCell, color.Faint), t.box(string(c.Verdict), widestCell, tone)} {
 		if joined.width > 0 && part.width > 0 {
 			joined = box{joined.text + " ", joined.width + 1}
 		}
