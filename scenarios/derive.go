@@ -12,6 +12,9 @@ import (
 func (s *Scenario) With(fragment string, options Options) (*Scenario, error) {
 	l := *s.loader
 	l.options, l.found, l.sightings, l.locators = options, nil, map[Problem]*sighting{}, maps.Clone(l.locators)
+	// What one derived scenario changes is not to be told of the next.
+	l.shared = new(*l.shared)
+	l.shared.Changes = slices.Clone(s.Changes)
 	if fragment != "" {
 		parsed, problems := l.parse(fmt.Sprint(fragmentPrefix, len(l.fragments)), fragment)
 		if problems != nil {

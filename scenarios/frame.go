@@ -11,6 +11,7 @@ import (
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/internal/designs"
+	"github.com/zonesim/zonesim/scenarios/internal/keys"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
 )
 
@@ -89,13 +90,36 @@ func (s *Scenario) Including(fragment string) string {
 		}
 		files = append(files, Quote(name))
 	}
+	// A dotted key in quotes is an override, and cannot clash with a table further down.
+	overrides := tree.NewTable()
+	put := func(key string, value *tree.Node) {
+		overrides.Remove(key)
+		overrides.Set(key, value)
+	}
+	for _, setting := range s.Options.Set {
+		key, written, _ := strings.Cut(setting, "=")
+		key, value := strings.ReplaceAll(strings.TrimSpace(key), `"`, ""), tree.FlagValue(written, &tree.Origin{})
+		put(key, value)
+		// As a flag, it also won over the variants.
+		for _, v := range s.Variants {
+			if first, _, _ := strings.Cut(key, "."); v.Overrides != "" && len(s.Bases()) > 1 && !slices.Contains(keys.SharedKeys, first) && !value.Is("unset") {
+				put("variant."+v.Base+"."+key, value)
+			}
+		}
+	}
+	if s.Options.Seed != nil {
+		put("seed", &tree.Node{Value: s.Seed})
+	}
+	own, _ := tree.Decode(fragment, &tree.Origin{}) // it has been loaded before
 	text := "include = [" + strings.Join(files, ", ") + "]\n"
-	for _, setting := range slices.Backward(s.Options.Set) {
-		key, value, _ := strings.Cut(setting, "=")
-		key = strings.ReplaceAll(strings.TrimSpace(key), `"`, "")
-		// A dotted key in quotes is an override, and cannot clash with a table further down.
-		if line := "\n" + (toml.Key{key}).String() + " = "; !strings.Contains(text+fragment, line) {
-			text += line[1:] + tree.FlagValue(value, &tree.Origin{}).TOML() + "\n"
+	for _, key := range overrides.Keys {
+		switch value := overrides.Items[key]; {
+		case own.Get(key) == nil:
+			text += toml.Key{key}.String() + " = " + value.TOML() + "\n"
+		case own.Get(key).Table() != nil: // TOML has no table twice
+			for _, inner := range value.Keys() {
+				text += Quote(key+"."+inner) + " = " + value.Get(inner).TOML() + "\n"
+			}
 		}
 	}
 	return text + fragment

@@ -8,6 +8,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"github.com/zonesim/zonesim/sim/internal/stats"
 	"github.com/zonesim/zonesim/sim/internal/trials"
 	"github.com/zonesim/zonesim/sim/study"
 )
@@ -33,12 +34,18 @@ func leastRegret(b *bench, calm *study.Scenario, byDrill [][]float64) (chosen in
 		}
 	}
 	least := slices.Index(worst, slices.Min(worst))
-	// A design hardly differs if its worst regret does not, or if what it loses in any drill does not.
+	// A design trails only if its worst regret is clearly more, and it loses clearly more in some drill, for certain.
 	trails := func(i int) bool {
 		exceeds := func(amounts []float64) bool {
 			return amounts[i]-amounts[least] > max(b.Tolerance, hardly*amounts[least])
 		}
-		return exceeds(worst) && slices.ContainsFunc(byDrill, exceeds)
+		for k, c := range b.courses {
+			luck := luckBetween(c.atStandard[i], c.atStandard[least], b.designs.Runs) * calm.Drills[k].Duration.Hours()
+			if exceeds(worst) && exceeds(byDrill[k]) && byDrill[k][i]-byDrill[k][least] > luck {
+				return true
+			}
+		}
+		return false
 	}
 	cost := func(i int) float64 {
 		s, _ := calm.Variants[i].Metric(calm.PriceMetric())
@@ -90,10 +97,14 @@ func checkAssumptions(b *bench, result *study.Scenario, chosen int) (all []study
 			}
 			a.Status, a.Runs = study.Holds, runs
 			then := servedIn(flipped, runs)
-			// What the flip does to the first runs, it is taken to do to all.
+			// What the flip does for certain to the first runs, it is taken to do to all.
 			for k := range then {
 				for i := range then[k] {
-					then[k][i] = min(1, usual[k][i]+then[k][i]-first[k][i])
+					moved := then[k][i] - first[k][i]
+					if math.Abs(moved) <= luckBetween(flipped[k][i], standard[k][i], runs) {
+						moved = 0
+					}
+					then[k][i] = min(1, usual[k][i]+moved)
 				}
 			}
 			a.Effect = largestEffect(b, usual, then)
@@ -128,13 +139,34 @@ func flip(s scenarios.Switch, standard [][]*trials.Growing, a *study.Assumption)
 	return flipped
 }
 
+// servedBy returns the mean demand served over the first runs of a trial.
+func servedBy(g *trials.Growing, runs int) (mean stats.Mean, measured bool) {
+	first := g.First(runs)
+	return first.Columns.Of(metric.DemandServed, first.Weights).Mean()
+}
+
+// luckBetween returns how much of the difference in demand served over the first runs of two trials may be luck.
+func luckBetween(a, b *trials.Growing, runs int) float64 {
+	own, measuredA := servedBy(a, runs)
+	others, measuredB := servedBy(b, runs)
+	if !measuredA || !measuredB {
+		return 0
+	}
+	d, _ := stats.Difference(&own, &others, 0)
+	if !d.Low.Known() || !d.High.Known() {
+		return 0 // there are too few runs to tell
+	} else if d.Mean > 0 {
+		return d.Mean - float64(d.Low)
+	}
+	return float64(d.High) - d.Mean
+}
+
 // servedIn returns the mean demand served over the first runs of each design in each drill.
 func servedIn(byDrill [][]*trials.Growing, runs int) (served [][]float64) {
 	for _, row := range byDrill {
 		var means []float64
 		for _, g := range row {
-			first := g.First(min(runs, g.Runs()))
-			mean, measured := first.Columns.Of(metric.DemandServed, first.Weights).Mean()
+			mean, measured := servedBy(g, runs)
 			means = append(means, max(mean.Value, float64(branchless.OneIf(!measured))))
 		}
 		served = append(served, means)
