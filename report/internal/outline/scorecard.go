@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/report/internal/phrase"
+	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -30,17 +31,21 @@ func drillRow(d *study.Drill, head Cell, cell func(design int) Cell) []Cell {
 func scorecard(v *view) *Table {
 	const minutes = 5
 	t := &Table{Title: "What each design withstands", Head: headOfDesigns(v)}
+	breakers := firstToBreak(v)
 	for _, d := range v.Drills {
 		atStandard := func(i int) Cell {
 			if !d.Outcomes[i].Withstood {
 				return Cell{Text: strings.Replace(badShortfallIn(d, i), " short for", " for", 1), Harmful: true}
+			}
+			if mean(d.Variants[i], metric.UpgradesFailed) > mean(v.Variants[i], metric.UpgradesFailed)+0.5 {
+				return Cell{Text: "upgrade fails", Harmful: true}
 			}
 			return Cell{Text: "copes"}
 		}
 		t.Rows = append(t.Rows,
 			drillRow(d, Cell{Text: phrase.Drill(d)}, func(i int) Cell { return Cell{Text: phrase.Withstood(d, v.Variants[i].Name)} }),
 			drillRow(d, Cell{Text: "shortfall at " + phrase.Severity(d, d.Standard), Minor: true}, atStandard))
-		if slices.ContainsFunc(d.Outcomes, func(o study.Outcome) bool { return o.BreaksFirst != "" }) {
+		if len(breakers) > 1 && slices.ContainsFunc(d.Outcomes, func(o study.Outcome) bool { return o.BreaksFirst != "" }) {
 			t.Rows = append(t.Rows, drillRow(d, Cell{Text: "breaks first", Minor: true}, func(i int) Cell {
 				return Cell{Text: cmp.Or(strings.TrimPrefix(phrase.Service(d.Outcomes[i].BreaksFirst), "the "), absent.Text)}
 			}))
@@ -48,7 +53,22 @@ func scorecard(v *view) *Table {
 	}
 	t.Note = fmt.Sprintf("To withstand, or cope, is to lose no more than by being %s, in 19 of 20 runs. A shortfall is the share of demand unserved and for how long, in the bad case of 1 in 20.",
 		phrase.Short(min(1, v.Tolerance*60/minutes), max(v.Tolerance, minutes/60.0)))
+	if len(breakers) == 1 {
+		t.Note += " It is always " + phrase.Service(breakers[0]) + " that breaks first."
+	}
 	return t
+}
+
+// firstToBreak returns the services that are so in some drill.
+func firstToBreak(v *view) (services []string) {
+	for _, d := range v.Drills {
+		for _, o := range d.Outcomes {
+			if o.BreaksFirst != "" && !slices.Contains(services, o.BreaksFirst) {
+				services = append(services, o.BreaksFirst)
+			}
+		}
+	}
+	return services
 }
 
 // remediesTable lists, for the drills that the recommended design does not withstand, the least of each remedy that would.
@@ -66,7 +86,7 @@ func remediesTable(v *view) *Table {
 			}
 			t.Rows, head = append(t.Rows, []Cell{head, {Text: r.Change}, {Text: phrase.More(r.ExtraCost)}}), Cell{Text: "or", Minor: true}
 			if r.Assumes != "" && !slices.ContainsFunc(provisos, func(told string) bool { return strings.Contains(told, r.Assumes) }) {
-				provisos = append(provisos, phrase.Capital(r.Change)+" helps only if "+r.Assumes+".")
+				provisos = append(provisos, phrase.Capital(r.Change)+" assumes that "+r.Assumes+".")
 			}
 		}
 	}

@@ -109,7 +109,7 @@ func setAgainst(v *view, d *study.Drill, worse, better int) string {
 	}
 	then := "withstands that"
 	if !d.Outcomes[better].Withstood {
-		then = "loses " + phrase.Hours(lost(d, better)) + " of demand against its " + phrase.Hours(lost(d, worse))
+		then = "loses " + phrase.More(lost(d, better)/lost(d, worse)-1) + " demand on average"
 	}
 	return fmt.Sprintf("falls %s when %s; %s %s", badShortfallIn(d, worse), phrase.Trouble(d, d.Standard), name, then)
 }
