@@ -31,6 +31,12 @@ type Offer struct {
 	Room  [MaxZones]int
 }
 
+// CopyOf makes m a copy of another, in its own memory, and returns it.
+func (m *Mix) CopyOf(other *Mix) *Mix {
+	m.Strategy, m.Separate, m.Sizes = other.Strategy, other.Separate, append(m.Sizes[:0], other.Sizes...)
+	return m
+}
+
 // RoomIn returns the set's room in a zone (X2).
 func (m *Mix) RoomIn(zone int) int {
 	sum, most := 0, 0

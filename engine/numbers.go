@@ -23,6 +23,9 @@ func (s Seconds) Hours() float64 { return float64(s) / float64(Hour) }
 // equal, so that 55% of 100 is 55 and not a hair more.
 const Tolerance = 1e-9
 
+// Percent turns a percentage into a share.
+const Percent = 0.01
+
 // Margin is a relative difference that is surely more than the Tolerance.
 const Margin = 4 * Tolerance
 

@@ -112,7 +112,7 @@ func (pl *Placement) automaticBestEffort(p *Policy, f *Fleet, target int) {
 	inUse := f.InUse()
 	empty := p.Eligible() &^ inUse & positive(f.Room)
 	pl.Zones = f.withRoomiest(p.Eligible()&inUse, empty, p.spread()-inUse.Len())
-	pl.Cap = Ceil(p.CapPercent() * float64(target) / 100)
+	pl.Cap = Ceil(p.CapPercent() * float64(target) * Percent)
 	for z, count := range f.Count {
 		pl.spare[z] = min(pl.spare[z], pl.Cap-count)
 	}

@@ -30,7 +30,7 @@ type RepairCandidate struct {
 
 // Due returns how long until a VM is due for repair: 0 if it is now, and
 // Forever if waiting alone will not make it so (R2).
-func (r *Repairs) Due(a *Assumptions, vm RepairCandidate) Seconds {
+func (r *Repairs) Due(a *Assumptions, vm *RepairCandidate) Seconds {
 	switch {
 	case vm.Protected || vm.Moving:
 		return Forever

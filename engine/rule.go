@@ -78,6 +78,9 @@ type Rule struct {
 // CPUAtFullLoad returns a set's mean CPU, in percent, when its ready VMs are
 // saturated. Unhealthy VMs idle and pull the mean down (A1).
 func CPUAtFullLoad(ready, unhealthy int) float64 {
+	if unhealthy == 0 {
+		return 100
+	}
 	return 100 * float64(ready) / float64(ready+unhealthy)
 }
 
@@ -118,9 +121,9 @@ func (r *Rule) Result(held int) int {
 	case r.Step == ToCount:
 		return int(r.Amount)
 	case r.Step == ByPercent && r.Out:
-		return held + max(1, Ceil(float64(held)*r.Amount/100))
+		return held + max(1, Ceil(float64(held)*r.Amount*Percent))
 	case r.Step == ByPercent:
-		return held - max(1, Floor(float64(held)*r.Amount/100))
+		return held - max(1, Floor(float64(held)*r.Amount*Percent))
 	case r.Out:
 		return held + int(r.Amount)
 	}

@@ -31,6 +31,9 @@ func (s ZoneSet) Has(zone int) bool { return s&Only(zone) != 0 }
 // Len returns the number of zones in s.
 func (s ZoneSet) Len() int { return bits.OnesCount32(uint32(s)) }
 
+// First returns the lowest zone of s, which must not be empty.
+func (s ZoneSet) First() int { return bits.TrailingZeros32(uint32(s)) & (MaxZones - 1) }
+
 // All yields the zones of s in order.
 func (s ZoneSet) All() iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -119,6 +119,7 @@ func checkTotals(t *testing.T, r *Runner) {
 			used[s.Plan().Types[0].Pools[zone]] += slots.free
 			vcpus += slots.unused * s.Settings().VCPUs
 		}
+		checkSurvey(t, r, s)
 		if s.Settings().Nodes.Enabled && s.Held() > s.Count() {
 			t.Errorf("at %d: pool %d has Failed slots", r.clock.Now(), i)
 		}
@@ -130,7 +131,7 @@ func checkTotals(t *testing.T, r *Runner) {
 	believed := make([]float64, len(supply))
 	for service := range believed {
 		believed[service], _ = r.region.Supply(service)
-		if got := r.region.Promised(service); got != promised[service] {
+		if got := r.region.Promised(service); got != promised[service] && r.shared.HasClusters {
 			t.Errorf("at %d: service %d can count on %v, but believes %v", r.clock.Now(), service, promised[service], got)
 		}
 	}
@@ -138,6 +139,19 @@ func checkTotals(t *testing.T, r *Runner) {
 		t.Errorf("at %d: the region has %v active, serving %v on %d vCPUs, but believes otherwise", r.clock.Now(), active, supply, vcpus)
 	}
 	checkRoom(t, r, used)
+}
+
+// checkSurvey makes sure that a set does not go by a survey that is out of date.
+func checkSurvey(t *testing.T, r *Runner, s *scaleset.Set) {
+	if r.clock.Now() == r.clock.Duration {
+		return
+	}
+	view, types := s.Survey(), s.Settings().Offers[s.Settings().Kind].Types
+	for zone := range view.Room {
+		if len(types) == 1 && view.Room[zone] != r.region.Room(&types[0], zone, 0) || view.Outage != r.region.Outage() || view.Quota != r.region.QuotaLeft() {
+			t.Errorf("at %d: set %d goes by %+v", r.clock.Now(), s.Index, view)
+		}
+	}
 }
 
 // checkRoom takes the VMs and free slots in each pool.

@@ -106,12 +106,8 @@ func (c *Compiler) compileSet(m *Model, index int, pools poolIndex) scaleset.Pla
 			offers := m.offers(config, kind, p.Service, pools)
 			offers.First, p.Types = len(p.Types), append(p.Types, offers.Types...)
 			settings.Offers[kind], settings.Kind = offers, kind
-			for _, t := range offers.Types {
-				settings.Pools = append(settings.Pools, t.Pools...)
-			}
+			settings.Pools = append(settings.Pools, offers.Pools...)
 		}
-		slices.Sort(settings.Pools)
-		settings.Pools = slices.Compact(settings.Pools)
 		if config.Autoscale != nil {
 			settings.Shifts = engine.Schedule(config.Autoscale, m.Start, m.Duration)
 		}
@@ -151,8 +147,11 @@ func (m *Model) offers(config *scenarios.Config, kind engine.Kind, service int, 
 			t.Pools, t.VCPUs, t.Price = pools.spot, 0, t.Price*(1-config.Spot.Discount) // K1
 		}
 		m.region.Allow(&t)
+		o.Pools = append(o.Pools, t.Pools...)
 		o.Types, mix.Sizes = append(o.Types, t), append(mix.Sizes, engine.Offer{VCPUs: t.VCPUs, Price: size.Price})
 	}
+	slices.Sort(o.Pools)
+	o.Pools = slices.Compact(o.Pools)
 	if config.Mix != nil {
 		o.Mix = &mix
 	}

@@ -110,8 +110,7 @@ func (r *Runner) sample(until engine.Seconds) (tick int, busy bool) {
 // updateSupply tells the sampler which VMs serve from now on.
 func (r *Runner) updateSupply() {
 	r.board.TakeAll(changes.Windows)
-	for r.board.HasSet(changes.Windows) {
-		set, _ := r.board.NextSet(changes.Windows)
+	for set := range r.board.BySet(changes.Windows) {
 		s := &r.sets[set]
 		if reader := r.sampler.Reader(set); reader != nil {
 			reader.SetVMs(s.Fleet.Totals().Ready, s.Fleet.Totals().Idle)
@@ -181,7 +180,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	r.sampler.Reset(m.windows, r.demands, &r.board, len(m.sets))
 	shared := &r.shared
 	shared.Clock, shared.Region, shared.Board, shared.Failures = &r.clock, &r.region, &r.board, &r.script
-	shared.Assume, shared.Meter = &m.Assume, &r.meter
+	shared.Assume, shared.Meter, shared.HasClusters = &m.Assume, &r.meter, len(m.clusters) > 0
 	shared.Reset()
 	r.script.Reset(m.script, shared, r.sets, r.timeline, seed, run)
 	for i := range r.sets {

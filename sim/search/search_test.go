@@ -35,6 +35,7 @@ hours_overloaded = "<= 0"
 
 // tiers has a base that is cheap but always on, and a burst that is dear and late. The best of each lies inside its range.
 const tiers = `
+seed = 2
 duration = "1d"
 tick = "15m"
 runs = 100

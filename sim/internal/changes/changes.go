@@ -3,8 +3,11 @@
 package changes
 
 import (
-	"github.com/zonesim/zonesim/sim/internal/reuse"
-	"github.com/zonesim/zonesim/sim/internal/roster"
+	"iter"
+	"math"
+	"math/bits"
+
+	"github.com/zonesim/zonesim/scenarios"
 )
 
 // A Kind is a set of ways in which a scale set, or the region, has changed.
@@ -14,8 +17,9 @@ type Kind uint16
 const (
 	// Layout is a change to where VMs stand, to whether they are active or billed, or to the target.
 	Layout Kind = 1 << iota
-	// Serving is a change to which VMs are ready, or booted but unhealthy.
+	// Serving is a change to which VMs are ready, and Idling to which are booted but unhealthy.
 	Serving
+	Idling
 	// Supply is a change to which VMs are ready or soon will be, or are unready (N).
 	Supply
 	// Size is a change to the count, the Failed slots or the target.
@@ -50,32 +54,35 @@ const (
 	Windows
 	Controllers
 	Clusters
-	numReaders
 )
 
 // A Board passes changes on to each Reader.
 type Board struct {
-	// Each of these holds a Kind for each reader, side by side: what it has yet
-	// to take of one set, and of all sets.
-	bySet []uint64
-	all   uint64
-	// heard is what the readers of this run care about.
-	heard uint64
-	// sets lists, for each reader, at least those of which it has something to take.
-	sets [numReaders]roster.Roster
+	// Each word holds 16 bits for each reader, side by side. Those of heard are the
+	// kinds that it cares about, and those of all and bySet what it has yet to take.
+	heard, all uint64
+	// Those of groups stand for 16 sets each, and those of a group for one. Among them is every set with something to take.
+	groups  uint64
+	byGroup [readerBits]uint64
+	bySet   [scenarios.MaxSets]uint64
 }
 
 const (
-	kindBits = 16
-	// Multiplying a Kind by toAll copies it for each reader, and heard keeps what each cares about.
-	toAll = 1<<(kindBits*Meter) | 1<<(kindBits*Windows) | 1<<(kindBits*Controllers) | 1<<(kindBits*Clusters)
-	heard = uint64(Layout|Serving)<<(kindBits*Meter) | uint64(Serving)<<(kindBits*Windows) |
-		uint64(^(Serving|Supply))<<(kindBits*Controllers) | uint64(Serving|Supply|Size|Operation|MoveEnded|Scripted)<<(kindBits*Clusters)
+	readerBits = 16
+	// Multiplying 16 bits by toAll copies them for each reader.
+	toAll = 1<<(readerBits*Meter) | 1<<(readerBits*Windows) | 1<<(readerBits*Controllers) | 1<<(readerBits*Clusters)
+	heard = uint64(Layout|Serving)<<(readerBits*Meter) |
+		uint64(Serving|Idling)<<(readerBits*Windows) |
+		uint64(^(Serving|Idling|Supply))<<(readerBits*Controllers) |
+		uint64(Serving|Supply|Size|Operation|MoveEnded|Scripted)<<(readerBits*Clusters)
 )
+
+// This does not compile if a set's number does not fit in a byte, and so in the groups.
+const _ = uint8(scenarios.MaxSets - 1)
 
 // Reset starts a run of so many sets, in which everything is new.
 func (b *Board) Reset(sets int, hasClusters bool) {
-	*b = Board{bySet: reuse.Zeroed(b.bySet, sets), heard: heard}
+	*b = Board{heard: heard}
 	if !hasClusters {
 		take(&b.heard, Clusters)
 	}
@@ -86,53 +93,42 @@ func (b *Board) Reset(sets int, hasClusters bool) {
 
 // Announce says that a set has changed.
 func (b *Board) Announce(set int, k Kind) {
-	news := uint64(k) * toAll & b.heard
+	news, n := uint64(k)*toAll&b.heard, uint8(set)
 	b.all |= news
-	if news&^b.bySet[set] != 0 {
-		b.post(set, news)
-	}
-}
-
-func (b *Board) post(set int, news uint64) {
-	b.bySet[set] |= news
-	if Kind(news>>(kindBits*Meter)) != 0 {
-		b.sets[Meter].Add(set)
-	}
-	if Kind(news>>(kindBits*Windows)) != 0 {
-		b.sets[Windows].Add(set)
-	}
-	if Kind(news>>(kindBits*Controllers)) != 0 {
-		b.sets[Controllers].Add(set)
-	}
-	if Kind(news>>(kindBits*Clusters)) != 0 {
-		b.sets[Clusters].Add(set)
-	}
+	b.bySet[n] |= news
+	b.groups |= toAll << (n / readerBits)
+	b.byGroup[n/readerBits] |= toAll << (n % readerBits)
 }
 
 // AnnounceClosure says that a zone has closed or opened, which changes the Layout of no set.
 func (b *Board) AnnounceClosure() { b.all |= uint64(Layout) * toAll & heard }
 
 // Any reports whether a reader has anything to take.
-func (b *Board) Any(r Reader) bool { return Kind(b.all>>(kindBits*r)) != 0 }
+func (b *Board) Any(r Reader) bool { return Kind(b.all>>(readerBits*r)) != 0 }
 
 // Take returns the changes to one set. They still count toward what TakeAll returns.
-func (b *Board) Take(r Reader, set int) Kind { return take(&b.bySet[set], r) }
+func (b *Board) Take(r Reader, set int) Kind { return Kind(take(&b.bySet[uint8(set)], r)) }
 
-// TakeAll returns every kind of change that there has been. To learn where,
-// a reader takes the NextSet while it HasSet.
-func (b *Board) TakeAll(r Reader) Kind { return take(&b.all, r) }
+// TakeAll returns every kind of change that there has been. BySet then tells where.
+func (b *Board) TakeAll(r Reader) Kind { return Kind(take(&b.all, r)) }
 
-// HasSet reports whether any set may have changes left for a reader.
-func (b *Board) HasSet(r Reader) bool { return !b.sets[r].IsEmpty() }
-
-// NextSet returns the first such set, and takes its changes.
-func (b *Board) NextSet(r Reader) (set int, k Kind) {
-	set = b.sets[r].Take()
-	return set, b.Take(r, set)
+// BySet takes the changes to each set that has any, in order. The loop over it must run to its end.
+func (b *Board) BySet(r Reader) iter.Seq2[int, Kind] {
+	return func(yield func(int, Kind) bool) {
+		for groups := take(&b.groups, r); groups != 0; groups &= groups - 1 {
+			group := bits.TrailingZeros16(groups) % readerBits
+			for sets := take(&b.byGroup[group], r); sets != 0; sets &= sets - 1 {
+				set := group*readerBits + bits.TrailingZeros16(sets)
+				if k := b.Take(r, set); k != 0 && !yield(set, k) {
+					return
+				}
+			}
+		}
+	}
 }
 
-func take(kinds *uint64, r Reader) Kind {
-	k := Kind(*kinds >> (kindBits * r))
-	*kinds &^= uint64(k) << (kindBits * r)
-	return k
+func take(word *uint64, r Reader) uint16 {
+	own := uint16(*word >> (readerBits * r))
+	*word &^= math.MaxUint16 << (readerBits * r)
+	return own
 }

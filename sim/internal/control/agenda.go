@@ -180,8 +180,7 @@ func (a *Agenda) takeChanges(tick, done int) {
 func (a *Agenda) wakeClusters(tick int) {
 	board := a.run.Board
 	board.TakeAll(changes.Clusters)
-	for board.HasSet(changes.Clusters) {
-		set, k := board.NextSet(changes.Clusters)
+	for set, k := range board.BySet(changes.Clusters) {
 		if c := a.sets[set].cluster; c != nil && c.awaited&k != 0 {
 			c.awaited = 0
 			a.due.Put(c.turn, tick)
@@ -192,10 +191,8 @@ func (a *Agenda) wakeClusters(tick int) {
 func (a *Agenda) spread(tick, done int) {
 	board := a.run.Board
 	changed := board.TakeAll(changes.Controllers)
-	for board.HasSet(changes.Controllers) {
-		if set, k := board.NextSet(changes.Controllers); k != 0 {
-			a.wake(set, k, tick, done)
-		}
+	for set, k := range board.BySet(changes.Controllers) {
+		a.wake(set, k, tick, done)
 	}
 	if changed&changes.Layout == 0 {
 		return

@@ -17,7 +17,7 @@ type balancer struct {
 	waitSince engine.Seconds
 }
 
-func (*balancer) isUsedBy(c *scenarios.Config) bool { return c.Policy.Rebalance && c.CanRebalance() }
+func (*balancer) isUsedBy(c *scenarios.Config) bool { return c.Policy.Rebalance }
 
 func (b *balancer) reset(s *scaleset.Set, _ *window.Reader) { *b = balancer{set: s} }
 

@@ -19,6 +19,7 @@ type repairer struct {
 	set *scaleset.Set
 	// unplaceable lists classes of VM that cannot be replaced until some repair has started.
 	unplaceable []fleet.Class
+	examined    engine.RepairCandidate // scratch space
 }
 
 func (*repairer) isUsedBy(c *scenarios.Config) bool { return c.Repairs.Enabled }
@@ -59,13 +60,12 @@ func (r *repairer) look(int) sleep {
 	return next
 }
 
-func (r *repairer) examine(at fleet.Place) engine.RepairCandidate {
+func (r *repairer) examine(at fleet.Place) *engine.RepairCandidate {
 	s, v := r.set, r.set.Fleet.VM(at)
-	return engine.RepairCandidate{
-		Unhealthy: v.State() == fleet.Unhealthy, KnockedOut: v.State() == fleet.KnockedOut,
-		InOutage: s.Run.Region.Outage().Has(v.Zone()), Protected: v.Protected(),
-		Moving: s.InMove(at) || v.Role() == fleet.Surge, SinceBoot: s.Run.Clock.Now() - v.BootEnd(),
-	}
+	c := &r.examined
+	c.Unhealthy, c.KnockedOut, c.InOutage = v.State() == fleet.Unhealthy, v.State() == fleet.KnockedOut, s.Run.Region.Outage().Has(v.Zone())
+	c.Protected, c.Moving, c.SinceBoot = v.Protected(), s.InMove(at) || v.Role() == fleet.Surge, s.Run.Clock.Now()-v.BootEnd()
+	return c
 }
 
 // start replaces or reboots a VM, and reports whether it could.

@@ -32,21 +32,37 @@ func (b *bootLists) reset() {
 	clear(b.open[:])
 }
 
-// add puts a VM on a list for the second in which its boot ends, and reports whether that list is new.
-func (b *bootLists) add(end, set int32, at Place) (link BootList, isNew bool) {
-	link = b.free
-	if link == NoBoots {
-		link, b.links = BootList(len(b.links)), append(b.links, bootLink{next: NoBoots})
+// add puts some VMs on a list for the second in which their boots end. It returns that list if it is new, and else NoBoots.
+func (b *bootLists) add(end, set int32, places []Place) BootList {
+	if b.free == NoBoots {
+		b.free = b.grow()
 	}
-	l, list := &b.links[link], &b.open[uint(end)%uint(len(b.open))]
-	b.free, l.place, l.set = l.next, at, set
+	first, l := b.free, &b.links[b.free]
+	l.set, l.place = set, places[0]
+	for _, at := range places[1:] {
+		next := l.next
+		if next == NoBoots {
+			l.next = BootList(len(b.links)) // first, as growing may move it
+			next = b.grow()
+		}
+		l = &b.links[next]
+		l.set, l.place = set, at
+	}
+	b.free = l.next
+	list := &b.open[uint(end)%uint(len(b.open))]
 	if list.end != end {
-		l.next, list.end, list.first = NoBoots, end, link
-		return link, true
+		l.next, list.end, list.first = NoBoots, end, first
+		return first
 	}
-	first := &b.links[list.first]
-	l.next, first.next = first.next, link
-	return link, false
+	head := &b.links[list.first]
+	l.next, head.next = head.next, first
+	return NoBoots
+}
+
+// grow returns a new link that leads nowhere.
+func (b *bootLists) grow() BootList {
+	b.links = append(b.links, bootLink{next: NoBoots})
+	return BootList(len(b.links) - 1)
 }
 
 // SetAtHead returns the set of the first VM on a list.

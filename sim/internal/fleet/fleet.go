@@ -17,6 +17,8 @@ type Site struct {
 	Region   *region.Region
 	Board    *changes.Board
 	Failures Failures
+	// HasClusters is set if anyone asks what the region is promised.
+	HasClusters bool
 
 	boots bootLists
 	// picked backs the lists of VMs that fleets return, so each is valid until the next.
@@ -61,15 +63,19 @@ type Fleet struct {
 	// unreadySince holds, for each place with an unready VM, when it became so.
 	unreadySince []int32
 
-	// These are scratch space, with one element for each list.
-	cursors []Place
-	ranks   []engine.RemovalRank
-	batches []batch
-	// openBatches has a bit for each of them that may hold VMs. It is 0 between calls.
+	// ranks is scratch space, with one element for each list.
+	ranks []engine.RemovalRank
+	// openBatches has a bit for each list whose batch holds VMs. It is 0 between calls.
 	openBatches uint64
 }
 
-type list struct{ oldest, newest Place }
+type list struct {
+	// end holds the last VM in each direction.
+	end [2]Place
+	// These are scratch space.
+	cursor Place
+	batch
+}
 
 // Reset starts a run in which a set has no VMs yet. Its boot times are drawn from a stream.
 func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots random.Stream) {
@@ -77,14 +83,14 @@ func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots r
 	*f = Fleet{
 		site: site, set: set, types: types, free: NoPlace, boot: bootTimes{stream: boots},
 		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing), unreadySince: reuse.Emptied(f.unreadySince),
-		cursors: reuse.Resized(f.cursors, zones+1), ranks: reuse.Resized(f.ranks, zones+1), batches: reuse.Zeroed(f.batches, zones+1),
+		ranks: reuse.Resized(f.ranks, zones+1),
 		totals: Totals{
 			Count: reuse.Zeroed(t.Count, zones+1), Members: reuse.Zeroed(t.Members, zones+1),
 			Active: reuse.Zeroed(t.Active, zones+1), Pinned: reuse.Zeroed(t.Pinned, zones+1),
 		},
 	}
 	for i := range f.lists {
-		f.lists[i] = list{NoPlace, NoPlace}
+		f.lists[i] = list{end: [2]Place{NoPlace, NoPlace}}
 	}
 }
 
@@ -106,7 +112,8 @@ func (f *Fleet) RegionalList() int { return len(f.lists) - 1 }
 // Attach adds n VMs that are ready at once, and were not made from the image.
 func (f *Fleet) Attach(k Class, n int) {
 	for range n {
-		f.link(k, Ready)
+		at := f.link(k, Ready)
+		f.vms[at].bootEnd = int32(f.site.Clock.Now())
 	}
 	f.tally(k, Gone, Ready, n)
 }
@@ -119,66 +126,86 @@ func (f *Fleet) Create(k Class) Place {
 	return at
 }
 
-// Build adds the VMs of a placement, Booting or Ready, and returns them in order of
+// Build adds the VMs of a placement, Booting or at time 0 Ready, and returns them in order of
 // creation. Their type is the given one, or with a mix one of those that follow it.
 func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, role Role, in State) []Place {
-	classIn := func(zone, size int) Class {
+	var classes [engine.MaxZones]Class
+	for zone := range pl.Added {
+		classes[zone] = NewClass(vmType, zone, zone, role)
 		if regional {
-			return NewClass(vmType+size, zone, f.RegionalList(), role)
+			classes[zone] = NewClass(vmType, zone, f.RegionalList(), role)
 		}
-		return NewClass(vmType+size, zone, zone, role)
 	}
-	created, mixed := f.site.picked[:0], len(pl.Sizes) > 0
+	f.site.picked = reuse.Resized(f.site.picked, pl.Placed)
+	created, n := f.site.picked, 0
 	for _, round := range pl.Rounds {
 		for range round.Times {
-			for zone := range round.Zones.All() {
-				class := classIn(zone, 0)
-				if mixed {
-					class = classIn(zone, pl.Sizes[len(created)])
-					f.tally(class, Gone, in, 1)
-				}
-				created = append(created, f.link(class, in))
+			for rest := round.Zones; rest != 0; rest &= rest - 1 {
+				created[n] = f.link(classes[rest.First()], in)
+				n++
 			}
 		}
 	}
-	f.site.picked = created
+	if len(pl.Sizes) > 0 {
+		f.giveSizes(created, pl.Sizes, in)
+	} else {
+		for zone, n := range pl.Added {
+			if n > 0 {
+				f.tally(classes[zone], Gone, in, n)
+			}
+		}
+	}
 	if in == Booting {
 		f.bootNew(created...)
-	}
-	for zone, n := range pl.Added {
-		if n > 0 && !mixed {
-			f.tally(classIn(zone, 0), Gone, in, n)
-		}
 	}
 	return created
 }
 
-// link puts a new VM at the end of its list. The caller tallies it.
+// giveSizes moves new VMs from the first type of a mix to their own, and tallies them.
+func (f *Fleet) giveSizes(created []Place, sizes []int, in State) {
+	for i, at := range created {
+		v := &f.vms[at]
+		v.Class, v.state = NewClass(v.Type()+sizes[i], v.Zone(), v.list(), v.Role()), Gone
+		f.batchState(v, in)
+	}
+	f.closeBatches()
+}
+
+// link puts a new VM at the end of its list. The caller tallies it, and says when its boot ends.
 func (f *Fleet) link(k Class, in State) Place {
-	at := f.free
-	if at == NoPlace {
-		at = f.grow()
+	if f.free == NoPlace {
+		f.grow()
 	}
-	vms, l := f.vms, &f.lists[k.list()]
-	v := &vms[at]
-	f.free = v.newer
+	at, vms, l := f.free, f.vms, &f.lists[k.list()]
+	v, last := &vms[at], l.end[newer]
+	f.free = v.next[newer]
 	f.lastID++
-	v.id, v.bootEnd, v.older, v.newer, v.Class, v.state, v.flags = f.lastID, int32(f.site.Clock.Now()), l.newest, NoPlace, k, in, flags{}
-	if l.newest == NoPlace {
-		l.oldest = at
+	v.id, v.Class, v.state, v.flags = f.lastID, k, in, 0
+	v.next[older], v.next[newer] = last, NoPlace
+	l.end[newer] = at
+	if last == NoPlace {
+		l.end[older] = at
 	} else {
-		vms[l.newest].newer = at
+		vms[last].next[newer] = at
 	}
-	l.newest = at
 	return at
 }
 
-func (f *Fleet) grow() Place {
+// grow adds a free place.
+func (f *Fleet) grow() {
 	if len(f.vms) == f.atRisk {
 		f.atRisk += f.site.Failures.AddHazards(f.set, f.atRisk)
 	}
-	f.vms, f.unreadySince = append(f.vms, VM{newer: NoPlace}), append(f.unreadySince, 0)
-	return Place(len(f.vms) - 1)
+	f.vms, f.unreadySince = append(f.vms, VM{next: [2]Place{newer: NoPlace}}), append(f.unreadySince, 0)
+	f.free = Place(len(f.vms) - 1)
+}
+
+// Renew swaps an unprotected VM for a new one of the same class and in the same place, which boots. That leaves the layout as it is.
+func (f *Fleet) Renew(at Place) {
+	v := &f.vms[at]
+	f.setState(v, Booting)
+	f.unlink(at)
+	f.bootNew(f.link(v.Class, Booting))
 }
 
 // Remove deletes a VM.
@@ -191,16 +218,16 @@ func (f *Fleet) Remove(at Place) {
 func (f *Fleet) unlink(at Place) {
 	vms := f.vms
 	v := &vms[at]
-	l := &f.lists[v.list()]
-	if v.older == NoPlace {
-		l.oldest = v.newer
+	l, before, after := &f.lists[v.list()], v.next[older], v.next[newer]
+	if before == NoPlace {
+		l.end[older] = after
 	} else {
-		vms[v.older].newer = v.newer
+		vms[before].next[newer] = after
 	}
-	if v.newer == NoPlace {
-		l.newest = v.older
+	if after == NoPlace {
+		l.end[newer] = before
 	} else {
-		vms[v.newer].older = v.older
+		vms[after].next[older] = before
 	}
-	v.id, v.newer, f.free = engine.NoVM, f.free, at
+	v.id, v.next[newer], f.free = engine.NoVM, f.free, at
 }

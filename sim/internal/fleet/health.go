@@ -24,49 +24,53 @@ func (f *Fleet) SetBoot(fixed engine.Seconds, table *random.Table) {
 // Boot starts a VM that exists already.
 func (f *Fleet) Boot(at Place) {
 	f.setState(&f.vms[at], Booting)
-	f.vms[at].passedOver = false
+	f.vms[at].set(passedOver, false)
 	f.timeBoots(at)
 }
 
 // Reimage boots a VM again, as healthy as the image now is.
 func (f *Fleet) Reimage(at Place) {
-	f.vms[at].sick = f.site.Failures.BootsUnhealthy()
+	f.vms[at].set(sick, f.site.Failures.BootsUnhealthy())
 	f.Boot(at)
 }
 
 // Upgrade is Reimage, for exactly a time.
 func (f *Fleet) Upgrade(at Place, takes engine.Seconds) {
 	v := &f.vms[at]
-	v.sick, v.passedOver = f.site.Failures.BootsUnhealthy(), false
+	v.set(sick, f.site.Failures.BootsUnhealthy())
+	v.set(passedOver, false)
 	f.setState(v, Upgrading)
-	f.timeBoot(at, takes)
+	f.endBootsIn(takes, at)
 }
 
 // bootNew times the boots of new VMs, which a bad image may spoil (O7).
 func (f *Fleet) bootNew(places ...Place) {
 	if failures := f.site.Failures; failures.HasBadImage() {
 		for _, at := range places {
-			f.vms[at].sick = failures.BootsUnhealthy()
+			f.vms[at].set(sick, failures.BootsUnhealthy())
 		}
 	}
 	f.timeBoots(places...)
 }
 
 func (f *Fleet) timeBoots(places ...Place) {
-	takes := f.boot.fixed
-	for _, at := range places {
-		if f.boot.table != nil {
-			takes = f.boot.table.DrawTime(&f.boot.stream)
-		}
-		f.timeBoot(at, takes)
+	if f.boot.table == nil {
+		f.endBootsIn(f.boot.fixed, places...)
+		return
+	}
+	for i := range places {
+		f.endBootsIn(f.boot.table.DrawTime(&f.boot.stream), places[i:i+1]...)
 	}
 }
 
-func (f *Fleet) timeBoot(at Place, takes engine.Seconds) {
-	c := f.site.Clock
+// endBootsIn has the boots of some VMs, of which there must be one, end after a time.
+func (f *Fleet) endBootsIn(takes engine.Seconds, places ...Place) {
+	c, vms := f.site.Clock, f.vms
 	end := int32(min(c.Now()+max(1, takes), c.Duration))
-	f.vms[at].bootEnd = end
-	if first, isNew := f.site.boots.add(end, int32(f.set), at); isNew {
+	for _, at := range places {
+		vms[at].bootEnd = end
+	}
+	if first := f.site.boots.add(end, int32(f.set), places); first != NoBoots {
 		c.Schedule(engine.Seconds(end), clock.BootsEnd, int(first))
 	}
 }
@@ -75,24 +79,28 @@ func (f *Fleet) timeBoot(at Place, takes engine.Seconds) {
 // were cut short, and returns the rest of the list.
 func (f *Fleet) EndBoots(list BootList) BootList {
 	b, now := &f.site.boots, int32(f.site.Clock.Now())
-	for list != NoBoots && b.links[list].set == int32(f.set) {
-		l := &b.links[list]
-		switch v := &f.vms[l.place]; {
+	links, vms, set, first := b.links, f.vms, int32(f.set), list
+	var l *bootLink
+	for ; list != NoBoots && links[list].set == set; list = l.next {
+		l = &links[list]
+		switch v := &vms[l.place]; {
 		case v.state&starting == 0 || v.bootEnd != now:
-		case v.sick:
-			f.Sicken(l.place)
+		case v.has(sick):
+			f.unreadySince[l.place] = now
+			f.batchState(v, Unhealthy)
+			f.listAsAiling(l.place)
 		default:
 			f.batchState(v, Ready)
 		}
-		list, l.next, b.free = l.next, b.free, list
 	}
+	l.next, b.free = b.free, first
 	f.closeBatches()
 	return list
 }
 
 // Sicken makes a booted VM unhealthy.
 func (f *Fleet) Sicken(at Place) {
-	f.vms[at].sick = true
+	f.vms[at].set(sick, true)
 	f.makeUnready(at, Unhealthy)
 	f.listAsAiling(at)
 }
@@ -135,8 +143,8 @@ func (f *Fleet) Find(r Ref) Place {
 }
 
 func (f *Fleet) listAsAiling(at Place) {
-	if v := &f.vms[at]; !v.listed {
-		v.listed = true
+	if v := &f.vms[at]; !v.has(listed) {
+		v.set(listed, true)
 		f.ailing = append(f.ailing, f.RefTo(at))
 	}
 	f.site.Board.Announce(f.set, changes.Health)
@@ -174,18 +182,19 @@ func (f *Fleet) stillAils(a Ref) bool {
 	if v.id != a.id() {
 		return false
 	}
-	v.listed = v.state&unready != 0
-	return v.listed
+	v.set(listed, v.state&unready != 0)
+	return v.has(listed)
 }
 
 // CountAsRepair has a booting VM count as under repair until its boot ends.
 func (f *Fleet) CountAsRepair(at Place) {
-	f.vms[at].repairing = true
+	f.vms[at].set(repairing, true)
 	f.totals.UnderRepair++
 }
 
 // PassOver notes that a VM could not be repaired, and reports whether that is the first time since it booted.
 func (f *Fleet) PassOver(at Place) (first bool) {
-	first, f.vms[at].passedOver = !f.vms[at].passedOver, true
+	first = !f.vms[at].has(passedOver)
+	f.vms[at].set(passedOver, true)
 	return first
 }

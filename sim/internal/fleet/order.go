@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
 )
 
 // All is a number of VMs that is no limit.
@@ -12,16 +13,17 @@ const All = math.MaxInt
 // Oldest returns up to n VMs that stand in a zone, or with NoZone anywhere, and pass test, oldest first.
 func (f *Fleet) Oldest(zone, n int, test func(*VM) bool) []Place {
 	picked := f.site.picked[:0]
-	for i, l := range f.lists {
-		f.cursors[i] = NoPlace
+	for i := range f.lists {
+		l := &f.lists[i]
+		l.cursor = NoPlace
 		if zone == engine.NoZone || i == zone || i == f.RegionalList() {
-			f.cursors[i] = l.oldest
+			l.cursor = l.end[older]
 		}
 	}
 	for len(picked) < n {
 		next := NoPlace
-		for _, at := range f.cursors {
-			if at != NoPlace && (next == NoPlace || f.vms[at].id < f.vms[next].id) {
+		for i := range f.lists {
+			if at := f.lists[i].cursor; at != NoPlace && (next == NoPlace || f.vms[at].id < f.vms[next].id) {
 				next = at
 			}
 		}
@@ -29,7 +31,7 @@ func (f *Fleet) Oldest(zone, n int, test func(*VM) bool) []Place {
 			break
 		}
 		v := &f.vms[next]
-		f.cursors[v.list()] = v.newer
+		f.lists[v.list()].cursor = v.next[newer]
 		if (zone == engine.NoZone || zone == v.Zone()) && test(v) {
 			picked = append(picked, next)
 		}
@@ -41,7 +43,7 @@ func (f *Fleet) Oldest(zone, n int, test func(*VM) bool) []Place {
 // FirstMovable returns a zone's first active, unprotected VM in scale-in order. There must be one.
 func (f *Fleet) FirstMovable(p *engine.Policy, zone int) Place {
 	at := f.firstOut(p, zone)
-	for f.vms[at].protected || !f.vms[at].Active() {
+	for f.vms[at].has(protected) || !f.vms[at].Active() {
 		at = f.nextOut(p, at)
 	}
 	return at
@@ -57,9 +59,10 @@ func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
 		if list == engine.NoZone {
 			break
 		}
-		at := f.cursors[list]
-		next := f.nextOut(p, at)
-		f.batchState(&f.vms[at], Gone)
+		at := f.lists[list].cursor
+		v := &f.vms[at]
+		next := v.next[outward(p)]
+		f.batchState(v, Gone)
 		f.unlink(at)
 		f.offer(p, list, next)
 	}
@@ -68,22 +71,22 @@ func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
 
 // offer makes the first removable VM from at on its list's candidate for removal.
 func (f *Fleet) offer(p *engine.Policy, list int, at Place) {
-	for at != NoPlace && !f.vms[at].Removable() {
-		at = f.nextOut(p, at)
+	id := engine.NoVM
+	for ; at != NoPlace; at = f.nextOut(p, at) {
+		if v := &f.vms[at]; v.Removable() {
+			id = v.id
+			break
+		}
 	}
-	f.cursors[list], f.ranks[list] = at, f.rank(p, list, at)
+	f.lists[list].cursor, f.ranks[list] = at, f.rank(p, list, id)
 }
 
-// rank returns that of a list with a candidate, which may be NoPlace.
-func (f *Fleet) rank(p *engine.Policy, list int, at Place) engine.RemovalRank {
-	id := engine.NoVM
-	if at != NoPlace {
-		id = f.vms[at].id
-	}
+// rank returns that of a list whose candidate has an id, which may be NoVM.
+func (f *Fleet) rank(p *engine.Policy, list, id int) engine.RemovalRank {
 	if list == f.RegionalList() {
 		return engine.RegionalRank(list, id)
 	}
-	return p.ZoneRank(list, f.totals.Count[list]-f.batches[list].n, id)
+	return p.ZoneRank(list, f.totals.Count[list]-f.lists[list].n, id)
 }
 
 // ScaleInMixed is ScaleIn for a set with VMs of both kinds, whose shares it keeps if it can (K5).
@@ -98,17 +101,17 @@ func (f *Fleet) ScaleInMixed(p *engine.Policy, mix engine.PriorityMix, n int) {
 		surplus := mix.Surplus(f.totals.Instances, f.totals.Instances-f.totals.Spot)
 		for list := range f.lists {
 			if at := first[list][surplus]; at != NoPlace {
-				f.cursors[list], f.ranks[list] = at, f.rank(p, list, at).Preferred()
+				f.offer(p, list, at)
+				f.ranks[list] = f.ranks[list].Preferred()
 			} else {
-				other := max(first[list][engine.Regular], first[list][engine.Spot])
-				f.cursors[list], f.ranks[list] = other, f.rank(p, list, other)
+				f.offer(p, list, max(first[list][engine.Regular], first[list][engine.Spot]))
 			}
 		}
 		list := engine.NextToRemove(f.ranks)
 		if list == engine.NoZone {
 			return
 		}
-		at := f.cursors[list]
+		at := f.lists[list].cursor
 		kind := f.TypeOf(f.vms[at].Class).Kind
 		first[list][kind] = f.firstOfKind(p, f.nextOut(p, at), kind)
 		f.Remove(at)
@@ -126,8 +129,8 @@ func (f *Fleet) firstOfKind(p *engine.Policy, at Place, kind engine.Kind) Place 
 // Newest returns the newest VM that passes test, or NoPlace.
 func (f *Fleet) Newest(test func(*VM) bool) Place {
 	newest, id := NoPlace, engine.NoVM
-	for _, l := range f.lists {
-		for at := l.newest; at != NoPlace && f.vms[at].id > id; at = f.vms[at].older {
+	for i := range f.lists {
+		for at := f.lists[i].end[newer]; at != NoPlace && f.vms[at].id > id; at = f.vms[at].next[older] {
 			if test(&f.vms[at]) {
 				newest, id = at, f.vms[at].id
 			}
@@ -137,17 +140,10 @@ func (f *Fleet) Newest(test func(*VM) bool) Place {
 }
 
 // firstOut returns the VM of a list that comes first in scale-in order.
-func (f *Fleet) firstOut(p *engine.Policy, list int) Place {
-	if p.OldestFirst {
-		return f.lists[list].oldest
-	}
-	return f.lists[list].newest
-}
+func (f *Fleet) firstOut(p *engine.Policy, list int) Place { return f.lists[list].end[outward(p)^1] }
 
 // nextOut returns the VM that follows another in scale-in order.
-func (f *Fleet) nextOut(p *engine.Policy, at Place) Place {
-	if p.OldestFirst {
-		return f.vms[at].newer
-	}
-	return f.vms[at].older
-}
+func (f *Fleet) nextOut(p *engine.Policy, at Place) Place { return f.vms[at].next[outward(p)] }
+
+// outward returns the direction of scale-in order.
+func outward(p *engine.Policy) direction { return direction(branchless.OneIf(p.OldestFirst)) & newer }

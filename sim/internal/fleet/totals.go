@@ -30,12 +30,12 @@ func (f *Fleet) Totals() *Totals { return &f.totals }
 func (f *Fleet) Halt(at Place, to State) { f.setState(&f.vms[at], to) }
 
 // Protect shields a VM, or takes its shield away.
-func (f *Fleet) Protect(at Place, protected bool) {
+func (f *Fleet) Protect(at Place, on bool) {
 	v := &f.vms[at]
 	if v.Active() {
-		f.totals.Pinned[v.list()] += branchless.OneIf(protected) - branchless.OneIf(v.protected)
+		f.totals.Pinned[v.list()] += branchless.OneIf(on) - branchless.OneIf(v.has(protected))
 	}
-	v.protected = protected
+	v.set(protected, on)
 }
 
 // Promote makes an Extra VM a Member.
@@ -52,15 +52,26 @@ func (f *Fleet) Promote(at Place) {
 // setState changes the state of one VM.
 func (f *Fleet) setState(v *VM, to State) {
 	f.tally(v.Class, v.state, to, 1)
-	if v.protected {
+	f.enterState(v, to)
+}
+
+// enterState is setState but for the tally.
+func (f *Fleet) enterState(v *VM, to State) {
+	if v.has(protected | repairing) {
+		f.tallyFlags(v, to)
+	}
+	v.state = to
+}
+
+func (f *Fleet) tallyFlags(v *VM, to State) {
+	if v.has(protected) {
 		f.totals.Pinned[v.list()] += branchless.OneIf(to&active != 0) - branchless.OneIf(v.Active())
 	}
-	if v.repairing && to != Booting {
-		v.repairing = false
+	if v.has(repairing) && to != Booting {
+		v.set(repairing, false)
 		f.totals.UnderRepair--
 		f.site.Board.Announce(f.set, changes.Health)
 	}
-	v.state = to
 }
 
 // tally enters in the totals that n VMs have changed state.
@@ -81,20 +92,21 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 		t.Version++
 		news = changes.Layout
 	}
-	if changed&(serving|idling) != 0 {
+	if changed&serving != 0 {
 		ready := step(serving)
 		f.site.Region.EnterServing(vmType, k.Zone(), ready)
 		t.Ready += ready
-		t.Idle += step(idling)
 		news |= changes.Serving
 	}
-	if changed&(promised|unready) != 0 {
+	if changed&promised != 0 && f.site.HasClusters {
 		f.site.Region.EnterPromised(vmType, step(promised))
-		t.Unready += step(unready) * branchless.OneIf(k.Role() == Member)
 		news |= changes.Supply
 	}
-	if changed&evicted != 0 {
+	if changed&(idling|unready|evicted) != 0 {
 		f.site.Region.EnterEvicted(step(evicted))
+		t.Idle += step(idling)
+		t.Unready += step(unready) * branchless.OneIf(k.Role() == Member)
+		news |= changes.Idling | changes.Supply
 	}
 	f.site.Board.Announce(f.set, news)
 }
@@ -103,34 +115,42 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 // have yet to be tallied. It lets an operation update the totals once for each
 // zone, and not once for each VM.
 type batch struct {
-	Class
-	from, to State
-	n        int
+	change
+	n int
 }
+
+// A change packs a Class, and the states before and after.
+type change uint64
 
 // batchState is setState for one of many. The totals lag until closeBatches.
 func (f *Fleet) batchState(v *VM, to State) {
-	b := &f.batches[v.list()]
-	if b.Class == v.Class && b.from == v.state && b.to == to && !v.protected && !v.repairing {
-		b.n++
-		v.state = to
-		f.openBatches |= 1 << (v.list() & 63)
-		return
+	b, c := &f.lists[v.list()].batch, change(v.Class)<<32|change(v.state)<<16|change(to)
+	if b.change != c || v.has(protected|repairing) {
+		f.openBatch(v, c)
 	}
-	f.closeBatch(b)
-	b.Class, b.from, b.to = v.Class, v.state, to
-	f.setState(v, to)
+	b.n++
+	v.state = to
+}
+
+// openBatch does the rare part of batchState.
+func (f *Fleet) openBatch(v *VM, c change) {
+	if b := &f.lists[v.list()].batch; b.change != c {
+		if b.n > 0 {
+			f.closeBatch(b)
+		}
+		b.change = c
+		f.openBatches |= 1 << (v.list() & 63)
+	}
+	f.enterState(v, State(c))
 }
 
 func (f *Fleet) closeBatch(b *batch) {
-	if b.n > 0 {
-		f.tally(b.Class, b.from, b.to, b.n)
-		b.n = 0
-	}
+	f.tally(Class(b.change>>32), State(b.change>>16), State(b.change), b.n)
+	*b = batch{}
 }
 
 func (f *Fleet) closeBatches() {
 	for ; f.openBatches != 0; f.openBatches &= f.openBatches - 1 {
-		f.closeBatch(&f.batches[bits.TrailingZeros64(f.openBatches)])
+		f.closeBatch(&f.lists[bits.TrailingZeros64(f.openBatches)].batch)
 	}
 }

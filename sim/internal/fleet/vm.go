@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
 )
 
 // A State is what a VM counts toward, as a set of flags.
@@ -74,23 +75,38 @@ type Place int32
 // NoPlace stands for no VM.
 const NoPlace Place = -1
 
+// A direction is along a list of VMs.
+type direction uint8
+
+const (
+	older direction = iota
+	newer
+)
+
 // A VM is one virtual machine. Only its Fleet changes it.
 type VM struct {
-	id           int   // rises with creation, and is engine.NoVM in a free place
-	bootEnd      int32 // a time within the run, or its end
-	older, newer Place // in its list; for a free place, newer is the next free one
+	id      int   // rises with creation, and is engine.NoVM in a free place
+	bootEnd int32 // a time within the run, or its end
+	// next holds its neighbours in its list. For a free place, the newer is the next free one.
+	next [2]Place
 	Class
 	state State
 	flags
 }
 
-type flags struct {
-	sick       bool // it is Unhealthy, and not Ready, whenever it is booted
-	protected  bool
-	repairing  bool // only while Booting
-	listed     bool // it is among the fleet's ailing
-	passedOver bool // by repairs, since its boot began
-}
+type flags uint8
+
+const (
+	sick flags = 1 << iota // it is Unhealthy, and not Ready, whenever it is booted
+	protected
+	repairing  // only while Booting
+	listed     // it is among the fleet's ailing
+	passedOver // by repairs, since its boot began
+)
+
+func (f flags) has(some flags) bool { return f&some != 0 }
+
+func (f *flags) set(which flags, on bool) { *f = *f&^which | which*flags(branchless.OneIf(on)) }
 
 // ID returns a number that is higher for each newer VM of the set.
 func (v *VM) ID() int { return v.id }
@@ -108,16 +124,16 @@ func (v *VM) Allocated() bool { return v.state&onHardware != 0 }
 func (v *VM) Booted() bool { return v.state&(serving|idling) != 0 }
 
 // Removable reports whether v is an instance that scaling may take.
-func (v *VM) Removable() bool { return !v.protected && v.Role() == Member }
+func (v *VM) Removable() bool { return !v.has(protected) && v.Role() == Member }
 
 // Protected reports whether v is shielded from scale-in, repairs and moves.
-func (v *VM) Protected() bool { return v.protected }
+func (v *VM) Protected() bool { return v.has(protected) }
 
 // Sick reports whether v is unhealthy, or will be once it has booted.
-func (v *VM) Sick() bool { return v.sick }
+func (v *VM) Sick() bool { return v.has(sick) }
 
 // Repairing reports whether v is booting because of a repair.
-func (v *VM) Repairing() bool { return v.repairing }
+func (v *VM) Repairing() bool { return v.has(repairing) }
 
 // BootEnd returns when the latest boot of v ended, or is to end.
 func (v *VM) BootEnd() engine.Seconds { return engine.Seconds(v.bootEnd) }

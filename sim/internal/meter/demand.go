@@ -61,8 +61,9 @@ func (d *demandMeter) timeAbove(first int, safe, full float64) (total engine.Sec
 	from, last := first, d.Point()
 	if d.Spacing > 0 {
 		// Only the run's last point can be shorter.
-		above, anyOverload := countAbove(d.Values[first:last], safe, full)
-		total, overloaded, from = engine.Seconds(above)*d.Spacing, anyOverload, last
+		from = last - (last-first)%4
+		above, anyOverload := countAbove(d.Values[first:from], safe, full)
+		total, overloaded = engine.Seconds(above)*d.Spacing, anyOverload
 	}
 	for i := from; i <= last; i++ {
 		total += engine.Seconds(int(d.Starts[i+1]-d.Starts[i]) * branchless.OneIf(d.Values[i] > safe))
@@ -71,16 +72,17 @@ func (d *demandMeter) timeAbove(first int, safe, full float64) (total engine.Sec
 	return total, overloaded
 }
 
-// countAbove counts without branches, as none on noisy demand could be predicted. Numbers
-// that are not negative have the order of their bits, so a borrow shows which is higher.
+// countAbove counts in fours and without branches, as none on noisy demand could be predicted.
+// Numbers that are not negative have the order of their bits, so a borrow shows which is higher.
 func countAbove(values []float64, safe, full float64) (aboveSafe int, anyAboveFull bool) {
-	safeBits, highest := math.Float64bits(safe), uint64(0)
-	for _, demand := range values {
-		bits := math.Float64bits(demand)
-		aboveSafe += int((safeBits - bits) >> 63)
-		highest = max(highest, bits)
+	safeBits, fullBits := math.Float64bits(safe), math.Float64bits(full)
+	var count, borrows uint64
+	for ; len(values) >= 4; values = values[4:] {
+		a, b, c, d := math.Float64bits(values[0]), math.Float64bits(values[1]), math.Float64bits(values[2]), math.Float64bits(values[3])
+		count += (safeBits-a)>>63 + (safeBits-b)>>63 + (safeBits-c)>>63 + (safeBits-d)>>63
+		borrows |= fullBits - max(a, b, c, d)
 	}
-	return aboveSafe, highest > math.Float64bits(full)
+	return int(count), borrows>>63 != 0
 }
 
 func (d *demandMeter) addOverload(demand float64, from, to engine.Seconds) {

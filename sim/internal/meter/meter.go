@@ -134,8 +134,8 @@ func (m *Meter) takeChanges() {
 	if moved {
 		m.layout.addUp(m.clock, m.reading.Skew)
 	}
-	for m.board.HasSet(changes.Meter) {
-		set, changed := m.board.NextSet(changes.Meter)
+	served := scenarios.NoService // the latest that was brought up to date
+	for set, changed := range m.board.BySet(changes.Meter) {
 		s := &m.layout.sets[set]
 		if changed&changes.Layout != 0 {
 			m.layout.surveySet(set)
@@ -143,7 +143,8 @@ func (m *Meter) takeChanges() {
 				m.observed[s.observed].setCount(m.clock.Now(), s.Count())
 			}
 		}
-		if changed&changes.Serving != 0 && s.service != scenarios.NoService {
+		if changed&changes.Serving != 0 && s.service != scenarios.NoService && s.service != served {
+			served = s.service
 			d := &m.services[s.service]
 			d.addUp(m.clock)
 			d.supply, d.supplyWithoutLargest = m.region.Supply(s.service)

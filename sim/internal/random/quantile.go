@@ -16,17 +16,18 @@ type quantile func(p float64) float64
 // at returns the draw that some uniform bits stand for.
 func (q quantile) at(bits uint64) float64 { return q((float64(bits>>12) + 0.5) / (1 << 52)) }
 
-// A Table speeds up what is drawn on every tick or for every VM. It
+// A Table speeds up what is drawn for every VM. It
 // interpolates between points of a quantile function, which for a normal
 // distribution is off by less than 0.002 standard deviations. In the tails,
 // where that would not hold, the function itself is used.
 type Table struct {
 	exact quantile
-	bins  [1 << tableBits]struct{ start, slope float32 }
+	bins  [numBins]struct{ start, slope float32 }
 }
 
 const (
 	tableBits = 12
+	numBins   = 1 << tableBits
 	tailBins  = 5 // at each end
 )
 
@@ -40,7 +41,7 @@ func tabulate(q quantile) *Table {
 	return t
 }
 
-func inTail(bits uint64) bool { return bits>>(64-tableBits)-tailBins >= 1<<tableBits-2*tailBins }
+func inTail(bin uint64) bool { return bin-tailBins >= numBins-2*tailBins }
 
 // interpolate takes the bin from the highest bits, and the place within it from the lowest.
 func (t *Table) interpolate(bits uint64) float64 {
@@ -49,23 +50,59 @@ func (t *Table) interpolate(bits uint64) float64 {
 }
 
 func (t *Table) at(bits uint64) float64 {
-	if inTail(bits) {
+	if inTail(bits >> (64 - tableBits)) {
 		return t.exact.at(bits)
 	}
 	return t.interpolate(bits)
 }
 
-var normalTable = sync.OnceValue(func() *Table { return tabulate(distuv.UnitNormal.Quantile) })
+var normal quantile = distuv.UnitNormal.Quantile
+
+// normalMiddles stands in for a draw from each bin outside the tails, where the bins are narrow.
+var normalMiddles = sync.OnceValue(func() *[numBins]float32 {
+	var middles [numBins]float32
+	for bin := range middles {
+		middles[bin] = float32(normal((float64(bin) + 0.5) / numBins))
+	}
+	return &middles
+})
 
 // DrawTime draws whole seconds from a table of times.
 func (t *Table) DrawTime(s *Stream) engine.Seconds { return wholeSeconds(t.at(s.source.Uint64())) }
 
 // FillAR1 fills values with a stationary standard Gaussian AR(1) process: z' = ρz + √(1-ρ²)ε.
+// One number yields five steps, which wait for the last five only in their final sum.
 func (s Stream) FillAR1(values []float64, rho float64) {
-	table, spread := normalTable(), math.Sqrt(1-rho*rho)
-	z := table.exact.at(s.source.Uint64())
-	for i := range values {
-		values[i] = z
-		z = rho*z + spread*table.at(s.source.Uint64())
+	middles, spread := normalMiddles(), math.Sqrt(1-rho*rho)
+	rho2 := rho * rho
+	rho3, rho4, rho5 := rho2*rho, rho2*rho2, rho2*rho2*rho
+	step := func(bits uint64) float64 {
+		bin := bits % numBins
+		if inTail(bin) {
+			return s.normalIn(bin)
+		}
+		return float64(middles[bin])
 	}
+	z := normal.at(s.source.Uint64())
+	var spare [5]float64
+	for from := 0; from < len(values); from += len(spare) {
+		five, bits := &spare, s.source.Uint64()
+		if from+len(spare) <= len(values) {
+			five = (*[5]float64)(values[from : from+len(spare)])
+		}
+		a := step(bits)
+		b := rho*a + step(bits>>tableBits)
+		c := rho*b + step(bits>>(2*tableBits))
+		d := rho*c + step(bits>>(3*tableBits))
+		e := rho*d + step(bits>>(4*tableBits))
+		five[0], five[1], five[2], five[3] = rho*z+spread*a, rho2*z+spread*b, rho3*z+spread*c, rho4*z+spread*d
+		z = rho5*z + spread*e
+		five[4] = z
+	}
+	copy(values[len(values)-len(values)%len(spare):], spare[:])
+}
+
+// normalIn draws from within one bin of the normal distribution.
+func (s *Stream) normalIn(bin uint64) float64 {
+	return normal.at(bin<<(64-tableBits) | s.source.Uint64()>>tableBits)
 }

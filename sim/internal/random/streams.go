@@ -49,7 +49,7 @@ func (k Key) Stream() (s Stream) {
 func (s *Stream) rand() *rand.Rand { return rand.New(&s.source) }
 
 // Float draws a number from 0 up to, but not including, 1.
-func (s *Stream) Float() float64 { return s.rand().Float64() }
+func (s *Stream) Float() float64 { return float64(s.source.Uint64()<<11>>11) / (1 << 53) }
 
 // Below draws a whole number from 0 up to, but not including, n.
 func (s *Stream) Below(n int) int { return int(s.Float() * float64(n)) }

@@ -1,11 +1,15 @@
 package random
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 func TestRandomTimesFollowTheirLaws(t *testing.T) {
@@ -29,10 +33,28 @@ func TestRandomTimesFollowTheirLaws(t *testing.T) {
 
 func TestTheQuantileTableFollowsTheNormalQuantile(t *testing.T) {
 	const steps = 1 << 16
+	table := tabulate(distuv.UnitNormal.Quantile)
 	for step := range uint64(steps) {
 		within := step % (steps >> tableBits) << (16 + tableBits) // the same place, in the lowest bits
 		bits := step<<48 | within
-		near(t, "quantile", normalTable().at(bits), normalTable().exact.at(bits), 0.002)
+		near(t, "quantile", table.at(bits), table.exact.at(bits), 0.002)
+	}
+}
+
+func TestWhiteNoiseIsNormalFarIntoItsTails(t *testing.T) {
+	values := make([]float64, 4_000_000)
+	KeyOf("test").Stream().FillAR1(values, 0)
+	for _, edge := range []float64{-4, -2.5, -1, 0.3, 2, 3.2, 4} {
+		beyond, want := 0.0, distuv.UnitNormal.Survival(math.Abs(edge))*float64(len(values))
+		for _, z := range values {
+			if z/edge > 1 {
+				beyond++
+			}
+		}
+		near(t, fmt.Sprint("draws beyond ", edge), beyond, want, 4*math.Sqrt(want)+float64(len(values))/numBins/2*float64(branchless.OneIf(math.Abs(edge) < 3)))
+	}
+	for lag := 1; lag <= 5; lag++ {
+		near(t, "correlation", stat.Correlation(values[lag:], values[:len(values)-lag], nil), 0, 0.002)
 	}
 }
 

@@ -79,6 +79,7 @@ type Region struct {
 	// lopsided counts the reservations that are so.
 	lopsided int
 	usage    Usage
+	version  int
 
 	watch watch
 }
@@ -128,6 +129,7 @@ func (r *Region) Enter(t *VMType, zone int, h Holding) {
 
 // take is Enter for what reserved slots do not cover.
 func (r *Region) take(t *VMType, zone int, h Holding) {
+	r.version++
 	r.vcpus += h.Quota * t.VCPUs
 	r.pools[t.Pools[zone]].used += h.Hardware
 	r.costRate += float64(h.Hardware) * t.Price
@@ -153,6 +155,9 @@ func (r *Region) Promised(service int) float64 {
 
 // Holders returns the VMs of a product that hold hardware.
 func (r *Region) Holders(product int) int { return r.products[product].vms }
+
+// Version rises whenever what anyone holds, or a closure, may have changed.
+func (r *Region) Version() int { return r.version }
 
 // Active returns the active VMs that stand in each zone. It must not be changed.
 func (r *Region) Active() []int { return r.active }

@@ -28,6 +28,7 @@ func (r *Region) EnterStockout(zone int, f *scenarios.Failure, n int) {
 }
 
 func (r *Region) noteClosure() {
+	r.version++
 	r.watch.closures++
 	r.board.AnnounceClosure()
 }
@@ -66,11 +67,8 @@ func (r *Region) Room(t *VMType, zone, gone int) (room int) {
 // Spare returns a pool's capacity less what it holds, which may be negative.
 func (r *Region) Spare(pool int) int {
 	p := &r.pools[pool]
-	if p.isUnlimited() {
-		return engine.Unlimited
-	}
-	p.capacity.Seek(r.clock.Now())
-	return p.spare(p.capacity.Point())
+	p.seek(r.clock.Now())
+	return p.holds - p.used
 }
 
 // QuotaLeft returns the vCPUs that are not in use, which may be negative.

@@ -12,6 +12,9 @@ import (
 type pool struct {
 	capacity signal.Cursor
 	used     int
+	// holds is how many VMs the capacity allows, as last looked up, and holdsUntil for how long.
+	holds      int
+	holdsUntil engine.Seconds
 	// Until steadyUntil the pool stays as it is, with room, full or overfull,
 	// as long as from fewest to most VMs are used.
 	steadyUntil  engine.Seconds
@@ -21,8 +24,27 @@ type pool struct {
 
 func (p *pool) isUnlimited() bool { return p.capacity.Values == nil }
 
-func (p *pool) spare(point int) int {
-	return engine.Floor(min(p.capacity.Values[point], 1e18)) - p.used
+// seek brings holds up to date.
+func (p *pool) seek(now engine.Seconds) {
+	if now >= p.holdsUntil {
+		p.lookUp(now)
+	}
+}
+
+func (p *pool) lookUp(now engine.Seconds) {
+	if p.isUnlimited() {
+		p.holds, p.holdsUntil = 2*engine.Unlimited, engine.Forever // so that what it holds leaves it unlimited
+		return
+	}
+	p.capacity.Seek(now)
+	p.holds, p.holdsUntil = wholeVMs(p.capacity.Value()), p.capacity.Until()
+}
+
+func wholeVMs(capacity float64) int {
+	if capacity > 2*engine.Unlimited {
+		return 2 * engine.Unlimited
+	}
+	return engine.Floor(capacity)
 }
 
 func (p *pool) isUnsettled() bool { return !p.isUnlimited() && (p.used < p.fewest || p.used > p.most) }
@@ -40,10 +62,10 @@ func (p *pool) nextChange(now engine.Seconds) engine.Seconds {
 	}
 	p.capacity.Seek(now)
 	state := func(spare int) int { return min(max(spare, -1), 1) }
-	least := p.spare(p.capacity.Point())
+	least := wholeVMs(p.capacity.Value()) - p.used
 	current, greatest, i := state(least), least, p.capacity.Point()+1
 	for last := min(len(p.capacity.Values), i+lookAhead); i < last; i++ {
-		spare := p.spare(i)
+		spare := wholeVMs(p.capacity.Values[i]) - p.used
 		if state(spare) != current {
 			break
 		}
@@ -110,10 +132,9 @@ func (r *Region) RoomHasChanged() bool {
 func (r *Region) NextCapacity(pools []int) engine.Seconds {
 	next := engine.Forever
 	for _, i := range pools {
-		if p := &r.pools[i]; !p.isUnlimited() {
-			p.capacity.Seek(r.clock.Now())
-			next = min(next, p.capacity.Until())
-		}
+		p := &r.pools[i]
+		p.seek(r.clock.Now())
+		next = min(next, p.holdsUntil)
 	}
 	return next
 }

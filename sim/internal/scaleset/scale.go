@@ -119,8 +119,8 @@ func (s *Set) scaleOut(n int, o *order) {
 // request asks for n instances of one kind.
 func (s *Set) request(kind engine.Kind, n int, o *order) {
 	offers := &s.settings.Offers[kind]
-	view := s.surveyor.survey(offers)
-	pl := s.place(view, n)
+	view := s.surveyor.survey(offers, s.now())
+	pl := s.placeAgain(view, n)
 	outcome := pl.Outcome(&s.settings.Policy, s.Run.Assume, view, o.owed)
 	if s.settings.Nodes.Enabled {
 		outcome.Slots = 0 // AKS deletes Failed nodes at once (N4)
@@ -139,9 +139,25 @@ func (s *Set) request(kind engine.Kind, n int, o *order) {
 	}
 }
 
+// A question is all that a placement depends on: a view as of some survey, and a request.
+type question struct {
+	view              *engine.Fleet
+	survey, n, target int
+}
+
+// placeAgain is place for the view of a survey. A set that keeps asking in vain gets the same answer.
+func (s *Set) placeAgain(view *engine.Fleet, n int) *engine.Placement {
+	if q := (question{view, s.surveyor.surveys, n, s.target}); q != s.Run.asked {
+		s.place(view, n)
+		s.Run.asked = q
+	}
+	return &s.Run.placement
+}
+
 // place asks where n new instances would go. It changes nothing of the set.
 func (s *Set) place(view *engine.Fleet, n int) *engine.Placement {
 	r, policy := s.Run, &s.settings.Policy
+	r.asked = question{}
 	r.placement.Decide(policy, r.Assume, view, n, s.target)
 	if !r.Meter.IsConstrained() && r.placement.Constrained(policy, view) {
 		r.Meter.NoteConstrained()

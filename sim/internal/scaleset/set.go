@@ -51,14 +51,16 @@ type Shared struct {
 	Meter  *meter.Meter
 	Log    *story.Log
 
-	// placement is the latest that any set has asked for.
+	// placement is the latest that any set has asked for, and asked says what for.
 	placement engine.Placement
+	asked     question
 }
 
 // Reset starts a run.
 func (r *Shared) Reset() {
 	r.Site.Reset()
 	r.placement.Rounds, r.placement.Sizes = reuse.Emptied(r.placement.Rounds), reuse.Emptied(r.placement.Sizes)
+	r.asked = question{}
 }
 
 // A Set is a scale set in the course of a run.
@@ -86,6 +88,9 @@ type Set struct {
 	move                      move
 
 	surveyor surveyor
+	// renewable lists classes of VM whose replacement is of the same class, by the survey renewableBy.
+	renewable   []fleet.Class
+	renewableBy int
 	// members is what the rules see of the set without its extra VMs.
 	members engine.Fleet
 	// skew is that of the fleet's version skewOf.
@@ -99,7 +104,7 @@ func (s *Set) Reset(r *Shared, p *Plan, index, zones int, run random.Key) {
 	s.Fleet.Reset(&r.Site, index, zones, p.Types, run.With(p.Key).Stream())
 	s.surveyor.reset(r.Region, s.Fleet.Totals(), zones)
 	*s = Set{
-		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, surveyor: s.surveyor,
+		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, surveyor: s.surveyor, renewable: reuse.Emptied(s.renewable),
 		Upgrade: Upgrade{set: s, list: reuse.Emptied(s.Upgrade.list)},
 		members: engine.Fleet{Count: s.Fleet.Totals().Members[:zones], Room: s.surveyor.view.Room},
 	}
@@ -158,7 +163,7 @@ func (s *Set) Skew() int {
 func (s *Set) Counts() *engine.Fleet { return s.surveyor.counts() }
 
 // Survey returns Counts, with the room, the outages and the quota as they are now.
-func (s *Set) Survey() *engine.Fleet { return s.surveyor.survey(s.offers()) }
+func (s *Set) Survey() *engine.Fleet { return s.surveyor.survey(s.offers(), s.now()) }
 
 // offers returns those of the kind that the set is known by.
 func (s *Set) offers() *Offers { return &s.settings.Offers[s.settings.Kind] }

@@ -17,6 +17,8 @@ type Offers struct {
 	First int
 	// Mix is nil, or describes them but for their room. It must not be changed.
 	Mix *engine.Mix
+	// Pools lists the hardware that they take.
+	Pools []int
 }
 
 // firstOffered returns the type of a VM that stands in a zone without having been placed (X4).
@@ -30,14 +32,42 @@ type surveyor struct {
 	totals *fleet.Totals
 	// The counts of view are the fleet's own, and the rest is as of the latest survey.
 	view engine.Fleet
+	// That survey was of some offers, and holds until a time while the region keeps its version.
+	offers  *Offers
+	version int
+	until   engine.Seconds
+	// surveys counts those that found something that might be new.
+	surveys int
 
 	// These back parts of a view.
-	mix            engine.Mix
-	prepaid, trial []int
+	mix     engine.Mix
+	prepaid []int
+	trial   trial
+}
+
+// A trial is a copy of a view, to change at will.
+type trial struct {
+	view                 engine.Fleet
+	mix                  engine.Mix
+	count, room, prepaid []int
+}
+
+func (t *trial) copy(v *engine.Fleet) {
+	t.count, t.room = append(t.count[:0], v.Count...), append(t.room[:0], v.Room...)
+	t.view = *v
+	t.view.Count, t.view.Room = t.count, t.room
+	if v.Prepaid != nil {
+		t.prepaid = append(t.prepaid[:0], v.Prepaid...)
+		t.view.Prepaid = t.prepaid
+	}
+	if v.Mix != nil {
+		t.view.Mix = t.mix.CopyOf(v.Mix)
+	}
 }
 
 func (s *surveyor) reset(r *region.Region, t *fleet.Totals, zones int) {
-	s.region, s.totals, s.prepaid, s.trial = r, t, reuse.Resized(s.prepaid, zones), reuse.Resized(s.trial, zones)
+	s.offers, s.surveys = nil, 0
+	s.region, s.totals, s.prepaid = r, t, reuse.Resized(s.prepaid, zones)
 	s.view = engine.Fleet{Count: t.Count[:zones], Active: t.Active[:zones], Pinned: t.Pinned[:zones], Room: reuse.Zeroed(s.view.Room, zones)}
 }
 
@@ -46,12 +76,22 @@ func (s *surveyor) counts() *engine.Fleet {
 	return &s.view
 }
 
-func (s *surveyor) survey(o *Offers) *engine.Fleet {
+// survey returns the view as it is now.
+func (s *surveyor) survey(o *Offers, now engine.Seconds) *engine.Fleet {
+	if o != s.offers || s.version != s.region.Version() || now >= s.until {
+		s.refresh(o)
+	}
+	return &s.view
+}
+
+func (s *surveyor) refresh(o *Offers) {
+	s.offers, s.version, s.until = o, s.region.Version(), s.region.NextCapacity(o.Pools)
+	s.surveys++
 	v, t := s.counts(), &o.Types[0]
 	v.Outage, v.Quota, v.VCPUs, v.Prepaid, v.Mix = s.region.Outage(), s.region.QuotaLeft(), t.VCPUs, nil, nil
 	if o.Mix != nil {
 		s.surveyMix(o)
-		return v
+		return
 	}
 	for zone := range v.Room {
 		v.Room[zone] = s.region.Room(t, zone, 0)
@@ -62,13 +102,11 @@ func (s *surveyor) survey(o *Offers) *engine.Fleet {
 			v.Prepaid[zone] = s.region.Reservation(t, zone).Prepaid()
 		}
 	}
-	return v
 }
 
 func (s *surveyor) surveyMix(o *Offers) {
 	v := &s.view
-	s.mix = engine.Mix{Strategy: o.Mix.Strategy, Separate: o.Mix.Separate, Sizes: append(s.mix.Sizes[:0], o.Mix.Sizes...)}
-	v.Mix = &s.mix
+	v.Mix = s.mix.CopyOf(o.Mix)
 	for i := range o.Types {
 		v.VCPUs = min(v.VCPUs, o.Types[i].VCPUs)
 		for zone := range v.Room {
@@ -80,11 +118,10 @@ func (s *surveyor) surveyMix(o *Offers) {
 	}
 }
 
-// surveyWithout returns the counts, room and quota that there would be without one VM, which holds hardware.
-func (s *surveyor) surveyWithout(o *Offers, k fleet.Class, old *region.VMType) engine.Fleet {
-	v, zone := *s.survey(o), k.Zone()
-	copy(s.trial, v.Count)
-	v.Count = s.trial
+// without returns the view of the latest survey as it would be without one VM, which holds hardware.
+func (s *surveyor) without(k fleet.Class, old *region.VMType) *engine.Fleet {
+	v, o, zone := &s.trial.view, s.offers, k.Zone()
+	s.trial.copy(&s.view)
 	if k.Zonal() {
 		v.Count[zone]--
 	}

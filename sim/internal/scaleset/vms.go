@@ -1,6 +1,8 @@
 package scaleset
 
 import (
+	"slices"
+
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
@@ -118,13 +120,32 @@ func (s *Set) Replace(at fleet.Place) fleet.Place {
 	class := s.Fleet.VM(at).Class
 	old := s.Fleet.TypeOf(class)
 	offers := &s.settings.Offers[old.Kind]
-	view := s.surveyor.surveyWithout(offers, class, old)
-	pl := s.place(&view, 1)
-	if pl.Placed == 0 {
-		return fleet.NoPlace
+	s.surveyor.survey(offers, s.now())
+	if s.renewableBy != s.surveyor.surveys {
+		s.renewable, s.renewableBy = s.renewable[:0], s.surveyor.surveys
 	}
-	s.Fleet.Remove(at)
-	return s.build(pl, offers, fleet.Member, fleet.Booting)[0]
+	if !slices.Contains(s.renewable, class) {
+		pl := s.place(s.surveyor.without(class, old), 1)
+		if pl.Placed == 0 {
+			return fleet.NoPlace
+		}
+		if !s.givesClass(pl, offers, class) {
+			s.Fleet.Remove(at)
+			return s.build(pl, offers, fleet.Member, fleet.Booting)[0]
+		}
+		s.renewable = append(s.renewable, class)
+	}
+	s.Fleet.Renew(at)
+	return at
+}
+
+// givesClass reports whether the one instance of a placement is of a class.
+func (s *Set) givesClass(pl *engine.Placement, o *Offers, k fleet.Class) bool {
+	vmType := o.First
+	if len(pl.Sizes) > 0 {
+		vmType += pl.Sizes[0]
+	}
+	return pl.Added[k.Zone()] == 1 && k.Type() == vmType && k.Zonal() == (s.settings.Policy.Mode != engine.Regional)
 }
 
 // KnockOut takes down the oldest share of the active VMs that stand in a zone,

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"math"
+
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
@@ -62,14 +64,14 @@ func endStockout(s *Script, o occurrence) int {
 	return 0
 }
 
-func startBadImage(s *Script, o occurrence, _ engine.Seconds) int {
-	s.failures[o.failure].badImages++
-	s.badImages++
-	return 0
-}
+func startBadImage(s *Script, o occurrence, _ engine.Seconds) int { return countBadImage(s, o, +1) }
 
-func endBadImage(s *Script, o occurrence) int {
-	s.failures[o.failure].badImages--
-	s.badImages--
+func endBadImage(s *Script, o occurrence) int { return countBadImage(s, o, -1) }
+
+func countBadImage(s *Script, o occurrence, step int) (affected int) {
+	f := &s.failures[o.failure]
+	f.badImages += step
+	f.healthy = math.Pow(1-s.plan.failures[o.failure].Share, float64(f.badImages))
+	s.badImages += step
 	return 0
 }

@@ -16,6 +16,8 @@ type failure struct {
 	zones, lasts, images random.Stream
 	// occurrences counts its starts, and badImages those of a bad image that have not ended.
 	occurrences, badImages int
+	// healthy is the chance that they all spare a VM.
+	healthy float64
 }
 
 func (s *Script) resetFailure(i int, forced bool) {

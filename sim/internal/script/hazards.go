@@ -1,8 +1,6 @@
 package script
 
 import (
-	"math"
-
 	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/fleet"
 	"github.com/zonesim/zonesim/sim/internal/random"
@@ -16,8 +14,7 @@ func (s *Script) HasBadImage() bool { return s.badImages > 0 }
 func (s *Script) BootsUnhealthy() (unhealthy bool) {
 	for i := 0; i < len(s.failures) && s.badImages > 0; i++ {
 		if f := &s.failures[i]; f.badImages > 0 {
-			healthy := math.Pow(1-s.plan.failures[i].Share, float64(f.badImages))
-			unhealthy = f.images.Float() >= healthy || unhealthy
+			unhealthy = f.images.Float() >= f.healthy || unhealthy
 		}
 	}
 	return unhealthy

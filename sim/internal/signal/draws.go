@@ -81,10 +81,13 @@ func (d *Draws) Values(c *Curve) []float64 {
 func (d *Draws) Integral(c *Curve) float64 {
 	area, stale := claim(d.integrals, c, 1, d.run)
 	if stale {
-		values, sum := d.Values(c), 0.0
-		starts, ends := c.at[:len(values)], c.at[1:][:len(values)]
-		for i, value := range values {
-			sum += value * float64(ends[i]-starts[i])
+		values, sum, i := d.Values(c), 0.0, 0
+		for ; c.spacing > 0 && i < len(values)-4; i += 4 {
+			four := (*[4]float64)(values[i : i+4])
+			sum += ((four[0] + four[1]) + (four[2] + four[3])) * float64(c.spacing)
+		}
+		for ; i < len(values); i++ {
+			sum += values[i] * float64(c.at[i+1]-c.at[i])
 		}
 		area[0] = sum
 	}

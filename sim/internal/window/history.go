@@ -130,12 +130,18 @@ func firstAbove(values []float64, sign, level float64) int {
 	return len(values)
 }
 
+// firstGapAbove takes two lists that never fall, so one test can rule out four gaps.
 func firstGapAbove(plus, minus []float64, level float64) int {
 	minus = minus[:len(plus)]
-	for i := range plus {
-		if plus[i]-minus[i] > level {
-			return i
+	i := 0
+	for ; i < len(plus)-3; i += 4 {
+		p, m := (*[4]float64)(plus[i:i+4]), (*[4]float64)(minus[i:i+4])
+		if p[3]-m[0] > level && (p[0]-m[0] > level || p[1]-m[1] > level || p[2]-m[2] > level || p[3]-m[3] > level) {
+			break
 		}
 	}
-	return len(plus)
+	for i < len(plus) && plus[i]-minus[i] <= level {
+		i++
+	}
+	return i
 }

@@ -71,7 +71,7 @@ func (r *Reader) SetVMs(ready, idle int) {
 	s.rewind()
 	factor, blind := 0.0, ready+idle == 0
 	if !blind {
-		factor = engine.CPUAtFullLoad(ready, idle) / 100
+		factor = engine.CPUAtFullLoad(ready, idle) * engine.Percent
 	}
 	if s.cpuReaders == 1 {
 		s.loadFactor, factor = factor, 1 // with nobody to share them, the samples may as well be the set's
