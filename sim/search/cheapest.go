@@ -25,10 +25,8 @@ func findCheapest(sp *space) (*study.Scenario, error) {
 	s := sp.scenario
 	x := &contest{space: sp, effort: effortFor(sp), price: metric.Cost, luck: sp.options.Player(s)}
 	x.luck.Seed = int64(random.Key(s.Seed).With(random.KeyOf("search")))
-	for _, v := range s.Variants {
-		if v.AnyConfig(func(c *scenarios.Config) bool { return !c.Priced }) {
-			x.price = metric.InstanceHours
-		}
+	if !isPriced(s) {
+		x.price = metric.InstanceHours
 	}
 	for _, base := range s.Bases() {
 		r := &race{contest: x, base: base, player: x.luck, known: map[string]bool{}, forecasts: map[*candidate]*look{}, left: x.racing}
@@ -42,6 +40,23 @@ func findCheapest(sp *space) (*study.Scenario, error) {
 		return nil, sp.invalid
 	}
 	return x.confirm()
+}
+
+func isPriced(s *scenarios.Scenario) bool {
+	return !slices.ContainsFunc(s.Variants, func(v *scenarios.Variant) bool {
+		return v.AnyConfig(func(c *scenarios.Config) bool {
+			return c.AnySize(func(size scenarios.VMSize) bool { return !size.Priced })
+		})
+	})
+}
+
+// admits reports whether a design, which is nil if it is invalid, can be set against the others.
+func (x *contest) admits(s *scenarios.Scenario) bool {
+	if s != nil && x.price == metric.Cost && !isPriced(s) {
+		x.skip(scenarios.Problems{{File: s.Source.Path, Message: "some VMs have no price", Help: "give each size a price_per_hour"}})
+		return false
+	}
+	return s != nil && s.Variants[0].Expect != nil
 }
 
 // favourite returns the best of the leaders, or nil.

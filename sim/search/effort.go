@@ -37,9 +37,8 @@ func effortFor(sp *space) effort {
 			n = max(n, runsFor(probe))
 		}
 	}
-	const fewestRacing = 1000
 	if n == 1 {
-		return effort{usual: 1, mostConfirming: 1, scouting: 1, pilot: 1, levels: []int{1}, racing: fewestRacing * len(sp.axes)}
+		return effort{usual: 1, mostConfirming: 1, scouting: 1, pilot: 1, levels: []int{1}, racing: int(min(max(500, sp.cells()/100), 4000))}
 	}
 	// Long runs, and many worlds, get fewer.
 	quick := runsInASecond(s.Variants[0]) / len(s.Variants)
@@ -47,6 +46,7 @@ func effortFor(sp *space) effort {
 	top := min(e.pilot, max(48, e.pilot/4), 600)
 	e.scouting, e.levels = min(top, 16), slices.Compact([]int{min(top, 12), min(top, 48), top, e.pilot})
 	allowed := int(min(max(40, sp.cells()/100), 60)-2)*n - finalists*e.mostConfirming - e.retrying(likely) - e.retrying(safe)
+	const fewestRacing = 1000
 	e.racing = max(fewestRacing, min(allowed, 10*quick+4*e.pilot+1000*len(sp.axes)))
 	return e
 }

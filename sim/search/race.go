@@ -57,7 +57,15 @@ func (r *race) run() error {
 		r.left, afar = r.left+kept, []float64{1.0 / 32}
 	}
 	r.top = r.pilot
-	return r.resume(evenOdds, afar...)
+	err := r.resume(evenOdds, afar...)
+	// Where one run judges a design, the rest go to looking for a better valley.
+	for tried := 0; r.usual == 1 && len(r.axes) > 1 && r.left > r.racing/4 && tried < len(r.known) && err == nil; {
+		tried = len(r.known)
+		if err = r.enter(1, r.scatter(r.scattered())); err == nil {
+			err = r.refine(1.0 / 4)
+		}
+	}
+	return err
 }
 
 // resume finds the best design that is not out at a caution, refining from each of some reaches in turn.
@@ -80,7 +88,7 @@ func (r *race) resume(aim caution, reaches ...float64) error {
 // scout gives a few runs to designs all over the ranges, and then to some on the edge of passing.
 func (r *race) scout() error {
 	const rounds, mostScatters = 2, 8
-	n := 12*len(r.axes) + 8
+	n := r.scattered()
 	// Where most values are invalid, it takes more than one throw to find some that are not.
 	for throw := 0; len(r.candidates) < n/2 && throw < mostScatters; throw++ {
 		if err := r.enter(r.scouting, r.scatter(n)); err != nil {
@@ -94,6 +102,8 @@ func (r *race) scout() error {
 	}
 	return nil
 }
+
+func (r *race) scattered() int { return 12*len(r.axes) + 8 }
 
 // seatPanel gives the best design so far many runs, and starts all over on the most telling of them.
 func (r *race) seatPanel() error {
@@ -115,7 +125,7 @@ func (r *race) refine(reach float64) error {
 	for r.left > 0 {
 		before, ceiling := r.leader, math.Inf(1)
 		if l := r.leader.forecast(); l.passes(r.aim) {
-			ceiling = l.cost * (1 + reach/8)
+			ceiling = l.cost * (1 + reach/2)
 		}
 		err := r.enter(r.levels[0], r.around(r.leader.cell, reach))
 		if err == nil {
@@ -145,7 +155,7 @@ func (r *race) enter(runs int, cells []cell) error {
 	for _, at := range cells {
 		if key := fmt.Sprint(at); !r.known[key] {
 			r.known[key] = true
-			if s := r.instantiate(r.base, r.overrides(at)...); s != nil && s.Variants[0].Expect != nil {
+			if s := r.instantiate(r.base, r.overrides(at)...); r.admits(s) {
 				r.candidates = append(r.candidates, newCandidate(r, at, s))
 			}
 		}

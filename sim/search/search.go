@@ -120,11 +120,15 @@ func asVaried(err error) error {
 func (sp *space) instantiate(base string, set ...string) *scenarios.Scenario {
 	s, err := sp.scenario.With("", sp.scenario.Options.Only(base, set...))
 	if problems, invalid := errors.AsType[scenarios.Problems](err); invalid {
-		sp.found.Skipped++
-		sp.invalid, sp.found.SkippedFor = cmp.Or(sp.invalid, asVaried(err)), cmp.Or(sp.found.SkippedFor, problems[0].Message)
+		sp.skip(problems)
 		return nil
 	}
 	return s
+}
+
+func (sp *space) skip(problems scenarios.Problems) {
+	sp.found.Skipped++
+	sp.invalid, sp.found.SkippedFor = cmp.Or(sp.invalid, asVaried(problems)), cmp.Or(sp.found.SkippedFor, problems[0].Message)
 }
 
 // study plays a scenario in earnest.

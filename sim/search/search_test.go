@@ -131,6 +131,20 @@ func TestFailedAllocationsAreNoSaving(t *testing.T) {
 	same(t, "best-effort", search(t, still+short, options).Search.Best.Variant)
 }
 
+func TestReservationsSpotAndPoolsCanBeVaried(t *testing.T) {
+	const soldOut = `failure.cut={kind="stockout",zone="all",at="1h"}`
+	growing := []string{soldOut, `demand={steps={0s=3000,90m=5000}}`, "instances=30", "price_per_hour=1"}
+	spot := []string{soldOut, "spot={evictions=0,discount=0.8}", "price_per_hour=1"}
+	for want, options := range map[string]scenarios.Options{
+		"reserved=17":            {Vary: []string{"reserved=0..40"}, Set: append(growing, `event=[{at="80m",scale_to=50}]`)},
+		"nodes.min=50":           {Vary: []string{"nodes.min=0..90"}, Set: append(growing, "nodes={min=1,max=90}", "cluster_autoscaler.ties=ordered")},
+		"spot.regular_base=50":   {Vary: []string{"spot.regular_base=0..60"}, Set: spot},
+		"spot.regular_share=84%": {Vary: []string{"spot.regular_share=0%..100%"}, Set: spot},
+	} {
+		same(t, []string{want}, search(t, still, options).Search.Best.Set)
+	}
+}
+
 func TestWhenNothingPassesTheClosestIsNamed(t *testing.T) {
 	result := search(t, still, vary("instances=1..70"))
 	if result.Search.Found() || result.Recommended != "" || result.Search.Closest.Closest.Verdict != study.Fail {
@@ -195,6 +209,14 @@ func TestInvalidValuesAreSkippedAndCounted(t *testing.T) {
 	same(t, []string{"autoscale.min=74"}, found.Best.Set)
 	same(t, 10, found.Skipped)
 	same(t, "min (80) is above max (79)", found.SkippedFor)
+}
+
+func TestASizeWithoutAPriceIsNotTheCheapest(t *testing.T) {
+	options := vary(`mix=[{size="a"}],[{size="b",price_per_hour=2}]`)
+	options.Set = []string{"instances=90", `mix=[{size="c",price_per_hour=1}]`}
+	found := search(t, still, options).Search
+	same(t, 1, found.Skipped)
+	same(t, 90*2*2, found.Best.Cost)
 }
 
 func TestMistakesAreNamed(t *testing.T) {

@@ -12,7 +12,10 @@ import (
 // findRanges finds where each variant passes. It tries values all over the range, since
 // more need not be safer, and then narrows down each change between them.
 func findRanges(sp *space) (*study.Scenario, error) {
-	const lattice = 17
+	lattice := 17
+	if runsInASecond(sp.scenario.Variants[0]) < sp.scenario.Runs {
+		lattice = 9
+	}
 	r := &sp.axes[0]
 	sp.found.Passes, sp.found.Range = map[string]*study.Range{}, &study.Range{From: r.Value(0), To: r.Value(r.Len - 1)}
 	shown := map[int]bool{0: true, r.Len - 1: true}
@@ -91,10 +94,10 @@ func stretchesWhere(positions []int, holds func(int) (bool, error)) (stretches [
 
 // passesEverywhere reports whether some design of s passes in every world. A first look settles the clear cases.
 func passesEverywhere(sp *space, s *scenarios.Scenario) (bool, error) {
-	const firstLook, sure = 10, 0.9999
+	const firstLook, sure = 4, 0.999
 	runs := runsFor(s)
 	options := study.Options{Jobs: sp.options.Jobs, Progress: sp.options.Progress, CheckAssumptions: sp.options.CheckAssumptions}
-	if runs >= 50*firstLook {
+	if runs >= 100*firstLook {
 		s.Runs, options.Confidence = runs/firstLook/2*2, sure
 		if result, err := sp.study(s, options); err != nil {
 			return false, err

@@ -134,7 +134,7 @@ func secondSize(f fleet) remedy {
 	if f.Offering(second) != f.AllZones() {
 		return remedy{}
 	}
-	r := remedy{kind: second}
+	r := remedy{kind: second, lesser: true}
 	var set []string
 	for _, m := range f.members {
 		size := cmp.Or(m.Size, first)
@@ -154,7 +154,8 @@ func secondSize(f fleet) remedy {
 	r.shortSizes = slices.Compact(slices.Sorted(slices.Values(r.shortSizes)))
 	r.assumes = "the shortage spares another size with the same power and price"
 	if !slices.Contains(r.shortSizes, first) {
-		r.assumes = fmt.Sprintf("only %s runs short, and another size with the same power and price does not", english.WordSeries(r.shortSizes, "or"))
+		short := english.WordSeries(r.shortSizes, "and") + english.PluralWord(len(r.shortSizes), " runs", " run")
+		r.assumes = "only " + short + " short, and another size with the same power and price does not"
 	}
 	r.dose = func(int) ([]string, string) {
 		if f.HasPools() {

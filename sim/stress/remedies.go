@@ -18,6 +18,10 @@ import (
 // findRemedies returns, for each drill that the chosen design fails, the least of each remedy that mends that, the cheapest first.
 func findRemedies(b *bench, result *study.Scenario, chosen int) ([]study.Remedy, error) {
 	found, design := []study.Remedy{}, b.designs.Variants[chosen]
+	result.CostBasis = design.Name
+	if b.today().IsToday {
+		result.CostBasis = b.today().Name
+	}
 	written, err := b.written(design.Name, "")
 	if err != nil {
 		return nil, err
@@ -27,7 +31,7 @@ func findRemedies(b *bench, result *study.Scenario, chosen int) ([]study.Remedy,
 		return nil, err
 	}
 	for _, c := range b.courses {
-		m := &mending{course: c, costToBeat: math.Inf(1), priced: result.PriceMetric() == metric.Cost}
+		m := &mending{course: c, costBasis: result.CostBasis, costToBeat: math.Inf(1), priced: result.PriceMetric() == metric.Cost}
 		if m.drill, err = c.at(design.Name, c.Standard); err != nil {
 			return nil, err
 		}
@@ -63,8 +67,9 @@ type mending struct {
 	// order has the runs that have been hardest to mend first.
 	order []int
 	// flawless is set if the design loses nothing without the drill. No remedy is then taken to.
-	flawless bool
-	priced   bool
+	flawless  bool
+	priced    bool
+	costBasis string
 	// costToBeat is that of more VMs, once it is known that they help.
 	costToBeat float64
 }
@@ -233,11 +238,11 @@ func (m *mending) checkQuota(r *remedy, least *study.Remedy, lifted []string) er
 	return nil
 }
 
-// extraCost returns by what share the design costs more than today's with some overrides, and no drill.
+// extraCost returns by what share the design costs more than the basis with some overrides, and no drill.
 func (m *mending) extraCost(set []string) (float64, error) {
 	var costs [2]float64
 	runs := min(firstLook/2, m.designs.Runs)
-	for i, t := range []trial{{design: m.drill.design, set: set}, {design: m.today().Name}} {
+	for i, t := range []trial{{design: m.drill.design, set: set}, {design: m.costBasis}} {
 		if !m.priced {
 			t.set = append(slices.Clip(t.set), "price_per_hour=1") // unlike hours, this has Spot's discount
 		}

@@ -87,3 +87,10 @@ func TestNothingMendsTheLossOfTheOnlyZone(t *testing.T) {
 	s := stress(t, usual, still, "zone={2=\"unset\",3=\"unset\"}", "zones=[1]", "instances=90")
 	same(t, 0, len(remediesOf(s, "zone-lost")))
 }
+
+func TestARemedyIsPricedAgainstTodayOrElseTheChoice(t *testing.T) {
+	s := stress(t, usual, still+"[variant.small]\ninstances = 78\n[variant.large]\n")
+	same(t, "large", s.CostBasis)
+	withoutCost(t, s.Remedies[0], 23.0/90)
+	same(t, "today", stress(t, usual, still, "zones=[1]", "instances=90").CostBasis)
+}

@@ -68,6 +68,8 @@ type Stress struct {
 	Tolerance float64  `json:"tolerance"`
 	Drills    []*Drill `json:"drills"`
 	Remedies  []Remedy `json:"remedies"`
+	// CostBasis is the design that the cost of a remedy is set against: today's, or if none is known to be, the recommended one.
+	CostBasis string `json:"cost_basis,omitempty"`
 }
 
 // A Drill is one kind of trouble.
@@ -112,7 +114,7 @@ type Remedy struct {
 	// Change words it, and Set has it as overrides. Set is empty if no change of this kind helps.
 	Change string   `json:"change"`
 	Set    []string `json:"set"`
-	// ExtraCost is a share of what today's design costs.
+	// ExtraCost is a share of what the CostBasis costs.
 	ExtraCost float64 `json:"extra_cost"`
 	// Assumes, if set, is what must be so for it to work.
 	Assumes string `json:"assumes,omitempty"`
