@@ -52,9 +52,9 @@ const (
 // Pressure returns that of a need.
 func (c *Cluster) Pressure(need, supply float64) Pressure {
 	switch {
-	case Above.Holds(need, supply):
+	case exceeds(need, supply):
 		return Short
-	case Above.Holds(need, c.Utilization*supply):
+	case exceeds(need, c.Utilization*supply):
 		return Enough
 	}
 	return Slack
@@ -67,7 +67,7 @@ func (c *Cluster) Band(p Pressure, supply float64) (low, high float64) {
 }
 
 // CanSpare reports whether the supply meets the need without a node that serves so much (N6).
-func CanSpare(need, supply, serves float64) bool { return AtMost.Holds(need+serves, supply) }
+func CanSpare(need, supply, serves float64) bool { return !exceeds(need+serves, supply) }
 
 // A Pool is what the cluster autoscaler sees of one. Pools are listed in the order of their names.
 type Pool struct {

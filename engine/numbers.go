@@ -35,6 +35,9 @@ func Equal(a, b float64) bool {
 	return gap <= Tolerance*math.Abs(a) || gap <= Tolerance*math.Abs(b)
 }
 
+// exceeds reports whether a is above b by more than rounding. Neither may be negative.
+func exceeds(a, b float64) bool { return a-b > Tolerance*a }
+
 // Floor rounds x, which must not be negative, down within the tolerance.
 func Floor(x float64) int { return int(x * (1 + Tolerance)) }
 

@@ -48,7 +48,7 @@ func (r request) check(t *testing.T) {
 	var pl Placement
 	pl.Decide(&r.policy, &r.assume, r.fleet, r.n, target)
 	same(t, "placed", r.want, pl.Added)
-	same(t, "failed", r.failed, pl.Outcome(&r.policy, &r.assume, r.fleet, 0).Failed)
+	same(t, "failed", r.failed, outcomeOf(&pl, &r.policy, &r.assume, r.fleet, 0).Failed)
 }
 
 func same[T any](t *testing.T, what string, want, got T) {
@@ -170,7 +170,7 @@ func TestAnInstanceIsRequestedOnceHoweverOftenItIsAskedFor(t *testing.T) {
 	f, assume := fleetWithRoom(2, 2, 2), &Assumptions{}
 	var pl Placement
 	pl.Decide(&threeZones, assume, f, 10, 10)
-	same(t, "outcome", Outcome{Requested: 6, FilledLate: 4, Failed: failed{NoCapacity: 4}, Slots: 4}, pl.Outcome(&threeZones, assume, f, 4))
+	same(t, "outcome", Outcome{Requested: 6, FilledLate: 4, Failed: failed{NoCapacity: 4}, Slots: 4}, outcomeOf(&pl, &threeZones, assume, f, 4))
 }
 
 func TestAttachMustComplyWithThePolicy(t *testing.T) {
@@ -194,4 +194,9 @@ func BenchmarkPlacement(b *testing.B) {
 			}
 		})
 	}
+}
+
+func outcomeOf(pl *Placement, p *Policy, a *Assumptions, f *Fleet, owed int) (out Outcome) {
+	pl.Settle(&out, p, a, f, owed)
+	return out
 }

@@ -28,18 +28,17 @@ type Outcome struct {
 	Slots      int             // Failed slots left behind (O4)
 }
 
-// Outcome settles the scale-out that pl has just decided. Owed is the old
-// target less the instances held.
-func (pl *Placement) Outcome(p *Policy, a *Assumptions, f *Fleet, owed int) Outcome {
+// Settle fills in the outcome, which must be empty, of the scale-out that pl has just
+// decided. Owed is the old target less the instances held.
+func (pl *Placement) Settle(out *Outcome, p *Policy, a *Assumptions, f *Fleet, owed int) {
 	again := min(pl.Asked, max(0, owed))
-	out := Outcome{Requested: pl.Asked - again, FilledLate: min(pl.Placed, again)}
+	out.Requested, out.FilledLate = pl.Asked-again, min(pl.Placed, again)
 	if !a.RemoveFailed && !pl.Refused {
 		out.Slots = pl.Asked - pl.Placed
 	}
 	if failed := pl.Asked - max(pl.Placed, again); failed > 0 {
 		out.Failed = pl.Blame(p, f, failed)
 	}
-	return out
 }
 
 // Blame shares failed instances out over the reasons (P6). The policy answers

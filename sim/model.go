@@ -7,6 +7,7 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/control"
 	"github.com/zonesim/zonesim/sim/internal/random"
@@ -29,6 +30,8 @@ type Model struct {
 	sets              []scaleset.Plan
 	script            *script.Plan
 	clusters          []control.ClusterPlan
+	// absent lists the readers of changes that have nothing to do.
+	absent []changes.Reader
 	// pools lists the sets that are.
 	pools      []int
 	measurable [metric.Count]bool
@@ -72,6 +75,12 @@ func (c *Compiler) Compile(v *scenarios.Variant) *Model {
 		if set.Configs[0].Nodes.Enabled {
 			m.pools = append(m.pools, i)
 		}
+	}
+	if m.pools == nil {
+		m.absent = append(m.absent, changes.Clusters)
+	}
+	if !slices.ContainsFunc(m.windows, (*window.Plan).HasRules) {
+		m.absent = append(m.absent, changes.Windows)
 	}
 	return m
 }

@@ -169,7 +169,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 	key := random.RunKey(seed, run)
 	r.clock.Reset(m.frame)
 	r.draws.Reset(key)
-	r.board.Reset(len(m.sets), len(m.clusters) > 0)
+	r.board.Reset(len(m.sets), m.absent)
 	r.region.Reset(&m.region, &r.clock, &r.board, &r.draws)
 	r.meter.Reset(&r.clock, &r.board, &r.region, len(m.sets), r.SkewPeriods)
 	r.demands = reuse.Emptied(r.demands)

@@ -67,8 +67,3 @@ const (
 	AnyZone
 	FullestZone
 )
-
-// Strikes reports whether a zonal failure takes the room of a product (X1).
-func (f *Failure) Strikes(p Product) bool {
-	return (f.Size == "" || f.Size == p.Size) && (!f.OnlySpot || p.Kind == engine.Spot)
-}

@@ -80,11 +80,11 @@ const (
 // This does not compile if a set's number does not fit in a byte, and so in the groups.
 const _ = uint8(scenarios.MaxSets - 1)
 
-// Reset starts a run of so many sets, in which everything is new.
-func (b *Board) Reset(sets int, hasClusters bool) {
+// Reset starts a run of so many sets, in which everything is new. Some readers have no part in it.
+func (b *Board) Reset(sets int, absent []Reader) {
 	*b = Board{heard: heard}
-	if !hasClusters {
-		take(&b.heard, Clusters)
+	for _, r := range absent {
+		take(&b.heard, r)
 	}
 	for set := range sets {
 		b.Announce(set, Layout|Serving|Scripted)

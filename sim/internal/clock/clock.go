@@ -33,6 +33,7 @@ type Clock struct {
 	// now never falls, and no timer is earlier. It reaches Duration when the run ends.
 	now    engine.Seconds
 	timers queue
+	boots  wheel
 	// tickedAt is the time of the latest tick on which controllers looked.
 	tickedAt engine.Seconds
 }
@@ -41,6 +42,7 @@ type Clock struct {
 func (c *Clock) Reset(f Frame) {
 	c.Frame, c.now, c.tickedAt = f, 0, -1
 	c.timers.reset()
+	c.boots.reset()
 }
 
 // Now returns the time since the start.
@@ -62,8 +64,25 @@ func (c *Clock) Schedule(at engine.Seconds, p Phase, subject int) {
 	}
 }
 
+// ScheduleBoots sets a BootsEnd timer. It may take the place of one for the same second, and
+// then returns that one's subject, for the new one to stand for too. Otherwise it returns NoSubject.
+func (c *Clock) ScheduleBoots(at engine.Seconds, subject int) (replaced int) {
+	if at-c.now < wheelSeconds {
+		return c.boots.swap(at, subject)
+	}
+	c.Schedule(at, BootsEnd, subject)
+	return NoSubject
+}
+
 // Next returns when the first timer is due, or the end of the run.
-func (c *Clock) Next() engine.Seconds { return min(c.timers.first().at(), c.Duration) }
+func (c *Clock) Next() engine.Seconds {
+	return min(min(c.timers.first(), c.boots.first).at(), c.Duration)
+}
 
 // Pop takes the first timer, of which there must be one.
-func (c *Clock) Pop() Timer { return c.timers.pop() }
+func (c *Clock) Pop() Timer {
+	if c.boots.first < c.timers.first() {
+		return c.boots.pop()
+	}
+	return c.timers.pop()
+}

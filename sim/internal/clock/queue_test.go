@@ -73,3 +73,36 @@ func BenchmarkQueue(b *testing.B) {
 		})
 	}
 }
+
+func TestBootsComeInOrderAmongOtherTimersAndNoneIsLost(t *testing.T) {
+	var c Clock
+	source := rand.New(rand.NewPCG(1, 2))
+	for range 2 { // the second run finds the wheel in use
+		c.Reset(NewFrame(engine.Forever>>14, 60))
+		due := map[int]engine.Seconds{}
+		carried, last := map[int]int{}, Timer(0)
+		for subject := range 20_000 {
+			at := c.Now() + 1 + engine.Seconds(source.IntN([]int{3, 100, wheelSeconds + 70}[subject/500%3]))
+			due[subject], carried[subject] = at, NoSubject
+			if subject%7 == 0 {
+				c.Schedule(at, Phase(source.IntN(int(lastPhase))), subject)
+			} else {
+				carried[subject] = c.ScheduleBoots(at, subject)
+			}
+			for len(due) > subject%40 {
+				c.MoveTo(c.Next())
+				timer := c.Pop()
+				if timer>>subjectBits < last>>subjectBits {
+					t.Fatalf("%x comes after %x", timer, last)
+				}
+				last = timer
+				for s := timer.Subject(); s != NoSubject; s = carried[s] {
+					if due[s] != c.Now() {
+						t.Fatalf("subject %d is due at %d, and comes at %d", s, due[s], c.Now())
+					}
+					delete(due, s)
+				}
+			}
+		}
+	}
+}

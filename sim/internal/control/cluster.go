@@ -50,8 +50,9 @@ type cluster struct {
 	// pools is what the rules see of each of members.
 	members []*scaleset.Set
 	pools   []engine.Pool
-	// Each tick has its own stream within draws, so that looking in vain changes no later luck.
-	draws random.Key
+	// settings holds those that each was last seen with.
+	settings []*scaleset.Settings
+	draws    random.Key
 
 	// owed is how many nodes were asked for and not placed (N4a).
 	owed   int
@@ -67,10 +68,10 @@ type cluster struct {
 	awaited changes.Kind
 
 	// These describe the current look.
-	need   float64
-	luck   random.Stream
-	failed int
-	told   []*story.Growth
+	need, supply float64
+	pressure     engine.Pressure
+	failed       int
+	told         []*story.Growth
 
 	// These are scratch space.
 	tied, growth []int
@@ -80,7 +81,7 @@ type cluster struct {
 func (c *cluster) reset(p *ClusterPlan, run *scaleset.Shared, sets []scaleset.Set, demand signal.Cursor, key random.Key) {
 	*c = cluster{
 		ClusterPlan: p, run: run, demand: demand, draws: key.With(p.key), grewAt: -engine.Forever, tightAt: -run.Clock.Tick, lookedAt: -1,
-		members: reuse.Emptied(c.members), pools: reuse.Resized(c.pools, len(p.pools)),
+		members: reuse.Emptied(c.members), pools: reuse.Resized(c.pools, len(p.pools)), settings: reuse.Zeroed(c.settings, len(p.pools)),
 		tied: reuse.Emptied(c.tied), growth: reuse.Resized(c.growth, len(p.pools)), candidates: reuse.Emptied(c.candidates),
 	}
 	for _, set := range p.pools {
@@ -94,14 +95,15 @@ func (c *cluster) look(tick int) sleep {
 		c.tightAt = now - c.run.Clock.Tick
 	}
 	c.demand.Seek(now)
-	c.lookedAt, c.need, c.luck = tick, c.profile.Need(c.demand.Value()), c.draws.With(random.Key(tick)).Stream()
+	c.lookedAt, c.need = tick, c.profile.Need(c.demand.Value())
 	c.survey()
 	if c.halted {
 		c.tightAt, c.sleepsSlack = now, false
 		return until(clusterChanges)
 	}
+	c.weigh()
 	c.grow()
-	if c.pressure() != engine.Slack {
+	if c.pressure != engine.Slack {
 		c.tightAt = now
 	}
 	return c.sleepAfter(c.shrink())
@@ -126,8 +128,9 @@ func (c *cluster) survey() {
 
 func (c *cluster) surveyPool(i int) {
 	s, p := c.members[i], &c.pools[i]
-	settings := s.Settings()
-	p.Nodes, p.Node = settings.Nodes, engine.NodeType{Serves: settings.Serves, Kind: settings.Kind, Size: settings.Size}
+	if settings := s.Settings(); settings != c.settings[i] {
+		c.settings[i], p.Nodes, p.Node = settings, settings.Nodes, engine.NodeType{Serves: settings.Serves, Kind: settings.Kind, Size: settings.Size}
+	}
 	p.Count, p.Unready = s.Count(), s.Fleet.Totals().Unready
 	p.BackedOff, p.Upgrading = c.run.Clock.Now() < s.Backoff.End(), s.Upgrade.Running()
 	if s.Deleted() {
@@ -135,9 +138,23 @@ func (c *cluster) surveyPool(i int) {
 	}
 }
 
-func (c *cluster) supply() float64 { return c.run.Region.Promised(c.service) }
+// weigh brings the supply and the pressure up to date.
+func (c *cluster) weigh() {
+	c.supply = c.run.Region.Promised(c.service)
+	c.pressure = c.profile.Pressure(c.need, c.supply)
+}
 
-func (c *cluster) pressure() engine.Pressure { return c.profile.Pressure(c.need, c.supply()) }
+// luck returns the random numbers of this tick, for one purpose. Looking in vain changes no later ones.
+func (c *cluster) luck(purpose int) random.Stream {
+	return c.draws.With(random.Key(numPurposes*c.lookedAt + purpose)).Stream()
+}
+
+// The purposes.
+const (
+	pickPool = iota
+	pickNode
+	numPurposes
+)
 
 // grow raises the pools to their min, and then the supply to the need (N2 to N4a).
 func (c *cluster) grow() {
@@ -150,11 +167,11 @@ func (c *cluster) grow() {
 		}
 		belowMin = belowMin || p.Count < p.Min
 	}
-	if c.pressure() == engine.Short {
+	if c.pressure == engine.Short {
 		c.expand()
 	}
 	c.owed += c.failed
-	if c.owed > 0 && !belowMin && c.pressure() != engine.Short {
+	if c.owed > 0 && !belowMin && c.pressure != engine.Short {
 		c.owed = 0
 	}
 	if c.told != nil {
@@ -163,14 +180,15 @@ func (c *cluster) grow() {
 }
 
 func (c *cluster) expand() {
-	supply := c.supply()
+	supply := c.supply
 	c.tied = c.profile.Favourites(c.pools, c.need-supply, c.tied[:0])
 	if len(c.tied) == 0 {
 		return
 	}
 	chosen := c.tied[0]
-	if !c.profile.OrderedTies {
-		chosen = c.tied[c.luck.Below(len(c.tied))]
+	if !c.profile.OrderedTies && len(c.tied) > 1 {
+		luck := c.luck(pickPool)
+		chosen = c.tied[luck.Below(len(c.tied))]
 	}
 	c.profile.Share(c.pools, chosen, c.need-supply, c.growth)
 	for i, n := range c.growth {
@@ -196,11 +214,12 @@ func (c *cluster) growPool(i, n int, why story.Growth) {
 		}
 	}
 	c.surveyPool(i)
+	c.weigh()
 }
 
 // tellWhoIsNext adds to this tick's failures the pools that the expander would turn to.
 func (c *cluster) tellWhoIsNext() {
-	lack := max(c.need-c.supply(), c.pools[0].Node.Serves*engine.Margin)
+	lack := max(c.need-c.supply, c.pools[0].Node.Serves*engine.Margin)
 	var next []int
 	for _, pool := range c.profile.Favourites(c.pools, lack, nil) {
 		if next == nil || !c.profile.OrderedTies {
@@ -214,7 +233,7 @@ func (c *cluster) tellWhoIsNext() {
 
 // sleepAfter returns the sleep that follows a look, given what removals wait for.
 func (c *cluster) sleepAfter(removal wait) sleep {
-	pressure, next := c.pressure(), sleep{removal.until, removal.on | clusterChanges}
+	pressure, next := c.pressure, sleep{removal.until, removal.on | clusterChanges}
 	c.sleepsSlack = pressure == engine.Slack
 	for i := range c.pools {
 		switch p := &c.pools[i]; {
@@ -226,7 +245,7 @@ func (c *cluster) sleepAfter(removal wait) sleep {
 		}
 	}
 	if next.until > c.run.Clock.Now()+c.run.Clock.Tick {
-		low, high := c.profile.Band(pressure, c.supply())
+		low, high := c.profile.Band(pressure, c.supply)
 		perDemand := c.profile.Need(1)
 		next.until = min(next.until, c.demand.StaysBetween(max(low, removal.need)/perDemand, high/perDemand))
 	}

@@ -12,10 +12,13 @@ import (
 // A retrier is whoever asks again for a set's missing instances (O5).
 type retrier struct {
 	set *scaleset.Set
-	// After an attempt in vain at vainAt, those that follow every so often are known to
-	// place nothing. They are not played, since only their times matter. Otherwise every is 0.
-	vainAt, every engine.Seconds
-	entries       []story.Entry
+	// After an attempt in vain, those that follow every so often are known to place nothing while the situation
+	// lasts, up to a time. They are not played, since only their times matter. Otherwise every is 0.
+	every, until engine.Seconds
+	situation    scaleset.Situation
+	// The next of them is at nextAt, and entries are those of the one before.
+	nextAt  engine.Seconds
+	entries []story.Entry
 }
 
 func (*retrier) isUsedBy(c *scenarios.Config) bool { return c.Retry > 0 }
@@ -24,12 +27,21 @@ func (r *retrier) reset(s *scaleset.Set, _ *window.Reader) { *r = retrier{set: s
 
 func (r *retrier) look(int) sleep {
 	s, clock := r.set, r.set.Run.Clock
-	r.catchUp()
-	if r.due() <= clock.Now() {
+	now := clock.Now()
+	// The others must see the skipped attempts, so their turn ends this sleep too.
+	const wakers = changes.Region | changes.Layout | changes.Size | changes.Turn
+	if r.every > 0 && now < r.until && s.Situation() == r.situation && s.LastAttempt() <= r.nextAt-r.every {
+		r.skipAttempts(now + 1)
+		if s.LastAttempt() == now { // so another's attempt on this tick leaves their times alone
+			return sleep{r.until, wakers}
+		}
+	}
+	r.finish()
+	if r.due() <= now {
 		if attempt := s.Scale(s.Target(), story.Retry); attempt.InVain {
-			r.vainAt, r.every, r.entries = clock.Now(), clock.TimeOf(clock.TicksBefore(s.Settings().Retry)), attempt.Entries
-			// The others must see the skipped attempts, so their turn ends this sleep too.
-			return sleep{max(r.due(), s.Run.Region.NextCapacity(s.Settings().Pools)), changes.Region | changes.Layout | changes.Size | changes.Turn}
+			r.every, r.situation, r.entries = clock.TimeOf(clock.TicksBefore(s.Settings().Retry)), s.Situation(), attempt.Entries
+			r.nextAt, r.until = now+r.every, max(r.due(), s.Run.Region.NextCapacity(s.Settings().Pools))
+			return sleep{r.until, wakers}
 		}
 	}
 	return sleep{r.due(), changes.Size}
@@ -42,18 +54,24 @@ func (r *retrier) due() engine.Seconds {
 	return engine.Forever
 }
 
-// catchUp enters the attempts that were skipped before now.
-func (r *retrier) catchUp() {
-	if r.every == 0 {
+// skipAttempts enters those before a time.
+func (r *retrier) skipAttempts(before engine.Seconds) {
+	if r.nextAt >= before {
 		return
 	}
-	run := r.set.Run
-	skipped := max(0, run.Clock.Now()-1-r.vainAt) / r.every
-	r.set.NoteAttempt(r.vainAt + skipped*r.every)
-	for _, entry := range r.entries {
-		run.Log.Repeat(entry, r.every, int(skipped))
+	skipped := 1 + engine.Seconds(uint32(before-1-r.nextAt)/uint32(r.every))
+	r.nextAt += skipped * r.every
+	r.set.NoteAttempt(r.nextAt - r.every)
+	for i := range r.entries {
+		r.set.Run.Log.Repeat(r.entries[i], r.every, int(skipped))
+		r.entries[i].At = r.nextAt - r.every
+	}
+}
+
+// finish enters the attempts that were skipped before now, and skips no more.
+func (r *retrier) finish() {
+	if r.every > 0 {
+		r.skipAttempts(r.set.Run.Clock.Now())
 	}
 	r.every = 0
 }
-
-func (r *retrier) finish() { r.catchUp() }

@@ -1,8 +1,6 @@
 package control
 
 import (
-	"slices"
-
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
@@ -27,12 +25,15 @@ type node struct {
 func (c *cluster) shrink() wait {
 	now, w := c.run.Clock.Now(), wait{until(0), -1}
 	allowedFrom := c.grewAt + max(1, c.profile.DelayAfterAdd)
+	mayShrink := false
 	for i := range c.pools {
-		if p := &c.pools[i]; p.Unready > 0 && p.MayShrink() {
+		p := &c.pools[i]
+		if p.Unready > 0 && p.MayShrink() {
 			w.until = min(w.until, c.removeUnready(i, allowedFrom))
 		}
+		mayShrink = mayShrink || p.MayShrink()
 	}
-	if c.pressure() != engine.Slack && c.tightAt == now || !slices.ContainsFunc(c.pools, func(p engine.Pool) bool { return p.MayShrink() }) {
+	if c.pressure != engine.Slack && c.tightAt == now || !mayShrink {
 		return w
 	}
 	if due := max(allowedFrom, c.tightAt+c.profile.Unneeded+1); now < due {
@@ -40,7 +41,7 @@ func (c *cluster) shrink() wait {
 		return w
 	}
 	if spare := c.findSpare(); spare.at != fleet.NoPlace {
-		c.remove(spare, story.NodeRemoved{Need: c.need, Supply: c.supply()})
+		c.remove(spare, story.NodeRemoved{Need: c.need, Supply: c.supply})
 		w.until = now
 		return w
 	}
@@ -78,6 +79,7 @@ func (c *cluster) remove(n node, why story.NodeRemoved) {
 	s.Operate()
 	s.DeleteVM(n.at)
 	c.surveyPool(n.pool)
+	c.weigh()
 	if c.run.Log.On() {
 		s.Tell(why)
 	}
@@ -90,13 +92,13 @@ func (c *cluster) findSpare() node {
 	}
 	// Most places hold such a node, so guessing is quicker than listing them, and as fair.
 	const guesses = 8
-	places := 0
+	places, luck := 0, c.luck(pickNode)
 	for pool, s := range c.members {
 		c.growth[pool] = s.Fleet.Places() * branchless.OneIf(c.pools[pool].MayShrink())
 		places += c.growth[pool]
 	}
 	for range guesses {
-		pool, at := 0, c.luck.Below(places)
+		pool, at := 0, luck.Below(places)
 		for ; at >= c.growth[pool]; pool++ {
 			at -= c.growth[pool]
 		}
@@ -115,7 +117,7 @@ func (c *cluster) findSpare() node {
 	if len(c.candidates) == 0 {
 		return node{at: fleet.NoPlace}
 	}
-	return c.candidates[c.luck.Below(len(c.candidates))]
+	return c.candidates[luck.Below(len(c.candidates))]
 }
 
 // newestSpare takes it from the pool with the highest count that has one.
@@ -133,7 +135,7 @@ func (c *cluster) newestSpare() node {
 }
 
 func (c *cluster) isSpare(pool int, v *fleet.VM) bool {
-	return isCandidate(v) && engine.CanSpare(c.need, c.supply(), c.members[pool].Fleet.TypeOf(v.Class).Serves)
+	return isCandidate(v) && engine.CanSpare(c.need, c.supply, c.members[pool].Fleet.TypeOf(v.Class).Serves)
 }
 
 func isCandidate(v *fleet.VM) bool { return v.State() == fleet.Ready && v.Removable() }
@@ -144,7 +146,7 @@ func (c *cluster) needToSpare() float64 {
 	for pool, s := range c.members {
 		for at := range fleet.Place(s.Fleet.Places()) {
 			if v := s.Fleet.VM(at); isCandidate(v) && c.pools[pool].MayShrink() {
-				need = max(need, c.supply()*(1+engine.Margin)-s.Fleet.TypeOf(v.Class).Serves)
+				need = max(need, c.supply*(1+engine.Margin)-s.Fleet.TypeOf(v.Class).Serves)
 			}
 		}
 	}

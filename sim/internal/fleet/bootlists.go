@@ -1,6 +1,8 @@
 package fleet
 
 import (
+	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/reuse"
 )
 
@@ -9,16 +11,11 @@ import (
 type BootList int32
 
 // NoBoots is the empty list.
-const NoBoots BootList = -1
+const NoBoots BootList = clock.NoSubject
 
 type bootLists struct {
 	links []bootLink
 	free  BootList
-	// open finds the list of a second by its lowest bits. A miss only costs a timer.
-	open [1024]struct {
-		end   int32
-		first BootList
-	}
 }
 
 type bootLink struct {
@@ -29,11 +26,10 @@ type bootLink struct {
 
 func (b *bootLists) reset() {
 	b.links, b.free = reuse.Emptied(b.links), NoBoots
-	clear(b.open[:])
 }
 
-// add puts some VMs on a list for the second in which their boots end. It returns that list if it is new, and else NoBoots.
-func (b *bootLists) add(end, set int32, places []Place) BootList {
+// add puts some VMs, of which there must be one, on the list for the second in which their boots end.
+func (b *bootLists) add(c *clock.Clock, end engine.Seconds, set int32, places []Place) {
 	if b.free == NoBoots {
 		b.free = b.grow()
 	}
@@ -48,15 +44,7 @@ func (b *bootLists) add(end, set int32, places []Place) BootList {
 		l = &b.links[next]
 		l.set, l.place = set, at
 	}
-	b.free = l.next
-	list := &b.open[uint(end)%uint(len(b.open))]
-	if list.end != end {
-		l.next, list.end, list.first = NoBoots, end, first
-		return first
-	}
-	head := &b.links[list.first]
-	l.next, head.next = head.next, first
-	return NoBoots
+	b.free, l.next = l.next, BootList(c.ScheduleBoots(end, int(first)))
 }
 
 // grow returns a new link that leads nowhere.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/changes"
-	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
 
@@ -66,13 +65,11 @@ func (f *Fleet) timeBoots(places ...Place) {
 // endBootsIn has the boots of some VMs, of which there must be one, end after a time.
 func (f *Fleet) endBootsIn(takes engine.Seconds, places ...Place) {
 	c, vms := f.site.Clock, f.vms
-	end := int32(min(c.Now()+max(1, takes), c.Duration))
+	end := min(c.Now()+max(1, takes), c.Duration)
 	for _, at := range places {
-		vms[at].bootEnd = end
+		vms[at].bootEnd = int32(end)
 	}
-	if first := f.site.boots.add(end, int32(f.set), places); first != NoBoots {
-		c.Schedule(engine.Seconds(end), clock.BootsEnd, int(first))
-	}
+	f.site.boots.add(c, end, int32(f.set), places)
 }
 
 // EndBoots finishes the set's boots at the head of a list, but for those that
@@ -89,6 +86,8 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 			f.unreadySince[l.place] = now
 			f.batchState(v, Unhealthy)
 			f.listAsAiling(l.place)
+		case l.next == NoBoots || links[l.next].set != set:
+			f.setState(v, Ready) // the last, and often the only one
 		default:
 			f.batchState(v, Ready)
 		}

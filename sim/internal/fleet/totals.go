@@ -102,8 +102,10 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 		f.site.Region.EnterPromised(vmType, step(promised))
 		news |= changes.Supply
 	}
-	if changed&(idling|unready|evicted) != 0 {
+	if changed&evicted != 0 {
 		f.site.Region.EnterEvicted(step(evicted))
+	}
+	if changed&(idling|unready) != 0 {
 		t.Idle += step(idling)
 		t.Unready += step(unready) * branchless.OneIf(k.Role() == Member)
 		news |= changes.Idling | changes.Supply

@@ -97,8 +97,8 @@ func (m *Meter) CountBackoff(set int, length engine.Seconds) {
 func (m *Meter) CountRequests(o *engine.Outcome) {
 	m.requested += o.Requested
 	m.filledLate += o.FilledLate
-	for reason, n := range &o.Failed {
-		m.reading.Failed[reason] += n
+	for reason := 0; reason < len(o.Failed) && o.Requested > 0; reason++ {
+		m.reading.Failed[reason] += o.Failed[reason]
 	}
 }
 

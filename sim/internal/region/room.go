@@ -1,6 +1,8 @@
 package region
 
 import (
+	"slices"
+
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 )
@@ -18,8 +20,10 @@ func (r *Region) EnterOutage(zone, n int) {
 
 // EnterStockout adds to the stockouts of a zone, which take the room of the products that they strike (X1).
 func (r *Region) EnterStockout(zone int, f *scenarios.Failure, n int) {
-	for i := range r.products {
-		if p := &r.products[i]; f.Strikes(r.plan.Products[i]) {
+	all := r.plan.Products
+	first, _ := slices.BinarySearchFunc(all, scenarios.Product{Size: f.Size}, scenarios.Product.Compare)
+	for i := first; i < len(all) && (f.Size == "" || f.Size == all[i].Size); i++ {
+		if p := &r.products[i]; !f.OnlySpot || all[i].Kind == engine.Spot {
 			p.stockouts[zone] += int32(n)
 			p.soldOut = withIf(p.soldOut, zone, p.stockouts[zone] > 0)
 		}

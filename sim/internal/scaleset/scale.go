@@ -35,6 +35,17 @@ func (s *Set) NoteAttempt(at engine.Seconds) {
 	s.operateAt(at)
 }
 
+// A Situation is all that decides how a request for the target goes.
+type Situation struct {
+	settings              *Settings
+	region, slots, target int
+}
+
+// Situation returns the set's, capacity aside.
+func (s *Set) Situation() Situation {
+	return Situation{s.settings, s.Run.Region.Version(), s.slots, s.target}
+}
+
 // An Attempt is how a scale operation went.
 type Attempt struct {
 	// InVain is set if it asked for instances and changed nothing, so that the same again would too.
@@ -121,7 +132,8 @@ func (s *Set) request(kind engine.Kind, n int, o *order) {
 	offers := &s.settings.Offers[kind]
 	view := s.surveyor.survey(offers, s.now())
 	pl := s.placeAgain(view, n)
-	outcome := pl.Outcome(&s.settings.Policy, s.Run.Assume, view, o.owed)
+	var outcome engine.Outcome
+	pl.Settle(&outcome, &s.settings.Policy, s.Run.Assume, view, o.owed)
 	if s.settings.Nodes.Enabled {
 		outcome.Slots = 0 // AKS deletes Failed nodes at once (N4)
 	}

@@ -12,9 +12,9 @@ func (s *Script) HasBadImage() bool { return s.badImages > 0 }
 
 // BootsUnhealthy implements [fleet.Failures].
 func (s *Script) BootsUnhealthy() (unhealthy bool) {
-	for i := 0; i < len(s.failures) && s.badImages > 0; i++ {
+	for _, i := range s.plan.badImages {
 		if f := &s.failures[i]; f.badImages > 0 {
-			unhealthy = f.images.Float() >= f.healthy || unhealthy
+			unhealthy = f.healthy == 0 || f.images.Float() >= f.healthy || unhealthy
 		}
 	}
 	return unhealthy

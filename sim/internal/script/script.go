@@ -16,8 +16,8 @@ type Plan struct {
 	failures []failurePlan
 	events   []eventPlan
 	// first lists what is timed from the start of the run.
-	first followers
-	rare  []int // failures
+	first           followers
+	rare, badImages []int // failures
 	// spotSets lists the sets with Spot VMs, and spotPools their hardware in each zone.
 	spotSets, spotPools []int
 }
@@ -68,6 +68,9 @@ func NewPlan(v *scenarios.Variant, spotPools []int) *Plan {
 		}
 		if v.IsRare(f) {
 			p.rare = append(p.rare, i)
+		}
+		if f.Kind == scenarios.BadImage {
+			p.badImages = append(p.badImages, i)
 		}
 	}
 	taken := map[string]bool{"": true}

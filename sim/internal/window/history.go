@@ -48,9 +48,9 @@ func (h *history) take(position int, demand []float64, ceiling, gain float64) {
 	at, saturated := position-h.origin, ceiling*gain
 	sum, sums, samples := h.sums[at-1], h.sums[at:][:len(demand)], h.samples[at:][:len(demand)]
 	for i, d := range demand {
-		sample := saturated
-		if d < ceiling {
-			sample = d * gain
+		sample := d * gain
+		if d >= ceiling {
+			sample = saturated
 		}
 		sum += sample
 		samples[i], sums[i] = sample, sum

@@ -80,6 +80,9 @@ func NewPlan(frame clock.Frame, delay engine.Seconds) *Plan {
 	return &Plan{frame: frame, ticks: frame.TicksBefore(frame.Duration), delay: frame.TicksBefore(delay)}
 }
 
+// HasRules reports whether anything is to be sampled.
+func (p *Plan) HasRules() bool { return p.readers != nil }
+
 // AddProfile gives each rule of one of a set's profiles its window and its watch. Sets are added one after another.
 func (p *Plan) AddProfile(set int, rules []engine.Rule) (windows []Rule) {
 	if len(p.readers) == 0 || p.readers[len(p.readers)-1].set != set {

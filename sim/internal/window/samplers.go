@@ -32,7 +32,7 @@ func (g *Samplers) Reset(plans []*Plan, demands []signal.Cursor, board *changes.
 		for r := range s.readers {
 			g.readers[s.readers[r].plan.set] = &s.readers[r]
 		}
-		if p.longestWindow() > 0 {
+		if p.HasRules() {
 			g.looked.Put(i, 0)
 			read++
 		}
@@ -48,7 +48,7 @@ func (g *Samplers) NextTick() int { return g.taken }
 
 // SetSupply says how much demand a service's ready VMs can carry, from the next sample on.
 func (g *Samplers) SetSupply(service int, supply float64) {
-	if s := &g.all[service]; s.plan.longestWindow() > 0 {
+	if s := &g.all[service]; s.plan.HasRules() {
 		s.rewind()
 		s.setSupply(supply)
 	}
