@@ -50,6 +50,20 @@ func BenchmarkSets(b *testing.B) {
 	}
 }
 
+// BenchmarkPools plays a busy week of one cluster, with ever more pools of 20 nodes.
+func BenchmarkPools(b *testing.B) {
+	for _, pools := range []int{2, 20, 200} {
+		text := fmt.Sprintf(`duration = "7d"
+			zone = { 1 = {}, 2 = {}, 3 = {} }
+			demand = { level = %d, daily_swing = "40%%", noise = "3%%" }
+			cluster_autoscaler = { balance_similar = true, utilization = "70%%" }`, 2000*pools)
+		for i := range pools {
+			text += fmt.Sprintf("\nscale_set.p%d = { zones = [%d], instances = 20, serves = 100, nodes = { min = 0, max = 99 } }", i, 1+i%3)
+		}
+		b.Run(fmt.Sprint(pools), func(b *testing.B) { benchRuns(b, compile(b, text)) })
+	}
+}
+
 func benchRuns(b *testing.B, m *Model) {
 	var r Runner
 	for run := 0; b.Loop(); run++ {

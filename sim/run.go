@@ -110,14 +110,14 @@ func (r *Runner) sample(until engine.Seconds) (tick int, busy bool) {
 // updateSupply tells the sampler which VMs serve from now on.
 func (r *Runner) updateSupply() {
 	r.board.TakeAll(changes.Windows)
-	for set := range r.board.BySet(changes.Windows) {
+	for set, changed := range r.board.BySet(changes.Windows) {
 		s := &r.sets[set]
-		if reader := r.sampler.Reader(set); reader != nil {
-			reader.SetVMs(s.Fleet.Totals().Ready, s.Fleet.Totals().Idle)
-		}
-		if service := s.Plan().Service; service != scenarios.NoService {
+		if service := s.Plan().Service; service != scenarios.NoService && changed&changes.Serving != 0 {
 			supply, _ := r.region.Supply(service)
 			r.sampler.SetSupply(service, supply)
+		}
+		if reader := r.sampler.Reader(set); reader != nil {
+			reader.SetVMs(s.Fleet.Totals().Ready, s.Fleet.Totals().Idle)
 		}
 	}
 }

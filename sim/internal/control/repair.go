@@ -54,6 +54,10 @@ func (r *repairer) look(int) sleep {
 			break
 		}
 	}
+	if started {
+		vms.BootRenewed()
+		s.Operate()
+	}
 	if started && next.on&changes.Room != 0 {
 		next.until = now // a later repair may have made room for one that was passed over
 	}
@@ -61,10 +65,13 @@ func (r *repairer) look(int) sleep {
 }
 
 func (r *repairer) examine(at fleet.Place) *engine.RepairCandidate {
-	s, v := r.set, r.set.Fleet.VM(at)
-	c := &r.examined
-	c.Unhealthy, c.KnockedOut, c.InOutage = v.State() == fleet.Unhealthy, v.State() == fleet.KnockedOut, s.Run.Region.Outage().Has(v.Zone())
-	c.Protected, c.Moving, c.SinceBoot = v.Protected(), s.InMove(at) || v.Role() == fleet.Surge, s.Run.Clock.Now()-v.BootEnd()
+	s, v, c := r.set, r.set.Fleet.VM(at), &r.examined
+	c.Unhealthy = v.State() == fleet.Unhealthy
+	c.KnockedOut = v.State() == fleet.KnockedOut
+	c.InOutage = s.Run.Region.Outage().Has(v.Zone())
+	c.Protected = v.Protected()
+	c.SinceBoot = s.Run.Clock.Now() - v.BootEnd()
+	c.Moving = s.InMove(at) || v.Role() == fleet.Surge
 	return c
 }
 
@@ -78,24 +85,30 @@ func (r *repairer) start(at fleet.Place) bool {
 		repaired = fleet.NoPlace
 	default:
 		repaired = s.Replace(at)
-		r.unplaceable = append(r.unplaceable, class)
 	}
 	if repaired == fleet.NoPlace {
-		if s.Fleet.PassOver(at) {
-			r.tell(class.Zone(), engine.NoZone)
-		}
+		r.passOver(at)
 		return false
 	}
 	r.unplaceable = r.unplaceable[:0]
 	s.Fleet.CountAsRepair(repaired)
 	s.Run.Meter.Count(metric.Repairs)
-	s.Operate()
-	r.tell(class.Zone(), s.Fleet.VM(repaired).Zone())
+	if s.Run.Log.On() {
+		r.tell(class.Zone(), s.Fleet.VM(repaired).Zone())
+	}
 	return true
 }
 
-func (r *repairer) tell(from, to int) {
-	if s := r.set; s.Run.Log.On() {
-		s.Tell(story.Repaired{Action: s.Settings().Repairs.Action, From: from, To: to})
+func (r *repairer) passOver(at fleet.Place) {
+	s, class := r.set, r.set.Fleet.VM(at).Class
+	if !slices.Contains(r.unplaceable, class) {
+		r.unplaceable = append(r.unplaceable, class)
 	}
+	if s.Fleet.PassOver(at) && s.Run.Log.On() {
+		r.tell(class.Zone(), engine.NoZone)
+	}
+}
+
+func (r *repairer) tell(from, to int) {
+	r.set.Tell(story.Repaired{Action: r.set.Settings().Repairs.Action, From: from, To: to})
 }

@@ -63,6 +63,8 @@ type Fleet struct {
 	// unreadySince holds, for each place with an unready VM, when it became so.
 	unreadySince []int32
 
+	// renewed is empty between looks.
+	renewed []Place
 	// ranks is scratch space, with one element for each list.
 	ranks []engine.RemovalRank
 	// openBatches has a bit for each list whose batch holds VMs. It is 0 between calls.
@@ -83,7 +85,7 @@ func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots r
 	*f = Fleet{
 		site: site, set: set, types: types, free: NoPlace, boot: bootTimes{stream: boots},
 		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing), unreadySince: reuse.Emptied(f.unreadySince),
-		ranks: reuse.Resized(f.ranks, zones+1),
+		ranks: reuse.Resized(f.ranks, zones+1), renewed: reuse.Emptied(f.renewed),
 		totals: Totals{
 			Count: reuse.Zeroed(t.Count, zones+1), Members: reuse.Zeroed(t.Members, zones+1),
 			Active: reuse.Zeroed(t.Active, zones+1), Pinned: reuse.Zeroed(t.Pinned, zones+1),
@@ -200,12 +202,21 @@ func (f *Fleet) grow() {
 	f.free = Place(len(f.vms) - 1)
 }
 
-// Renew swaps an unprotected VM for a new one of the same class and in the same place, which boots. That leaves the layout as it is.
+// Renew swaps an unprotected VM for a new one of the same class and in the same
+// place, which leaves the layout as it is. BootRenewed must follow in the same look.
 func (f *Fleet) Renew(at Place) {
 	v := &f.vms[at]
 	f.setState(v, Booting)
 	f.unlink(at)
-	f.bootNew(f.link(v.Class, Booting))
+	f.renewed = append(f.renewed, f.link(v.Class, Booting))
+}
+
+// BootRenewed times the boots of those VMs together.
+func (f *Fleet) BootRenewed() {
+	if len(f.renewed) > 0 {
+		f.bootNew(f.renewed...)
+		f.renewed = f.renewed[:0]
+	}
 }
 
 // Remove deletes a VM.

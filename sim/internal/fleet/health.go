@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/sim/internal/changes"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
 
@@ -83,9 +83,7 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 		switch v := &vms[l.place]; {
 		case v.state&starting == 0 || v.bootEnd != now:
 		case v.has(sick):
-			f.unreadySince[l.place] = now
-			f.batchState(v, Unhealthy)
-			f.listAsAiling(l.place)
+			f.Sicken(l.place)
 		case l.next == NoBoots || links[l.next].set != set:
 			f.setState(v, Ready) // the last, and often the only one
 		default:
@@ -99,24 +97,25 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 
 // Sicken makes a booted VM unhealthy.
 func (f *Fleet) Sicken(at Place) {
-	f.vms[at].set(sick, true)
-	f.makeUnready(at, Unhealthy)
-	f.listAsAiling(at)
+	f.vms[at].flags |= sick
+	f.makeUnready(at, Unhealthy, true)
 }
 
 // KnockOut takes an active VM down until it is booted. If a controller is to see to it, it joins the Ailing.
-func (f *Fleet) KnockOut(at Place, toBeSeenTo bool) {
-	f.makeUnready(at, KnockedOut)
-	if toBeSeenTo {
-		f.listAsAiling(at)
-	}
-}
+func (f *Fleet) KnockOut(at Place, toBeSeenTo bool) { f.makeUnready(at, KnockedOut, toBeSeenTo) }
 
-func (f *Fleet) makeUnready(at Place, to State) {
-	if f.vms[at].state&unready == 0 {
+func (f *Fleet) makeUnready(at Place, to State, toBeSeenTo bool) {
+	v := &f.vms[at]
+	if v.state&unready == 0 {
 		f.unreadySince[at] = int32(f.site.Clock.Now())
 	}
-	f.setState(&f.vms[at], to)
+	if toBeSeenTo && !v.has(listed) {
+		v.flags |= listed
+		ref, n := f.RefTo(at), len(f.ailing)
+		f.sortedAiling += branchless.OneIf(f.sortedAiling == n && (n == 0 || f.ailing[n-1] < ref))
+		f.ailing = append(f.ailing, ref)
+	}
+	f.setState(v, to)
 }
 
 // UnreadySince returns when a VM that is unhealthy or knocked out became either.
@@ -141,14 +140,6 @@ func (f *Fleet) Find(r Ref) Place {
 	return r.place()
 }
 
-func (f *Fleet) listAsAiling(at Place) {
-	if v := &f.vms[at]; !v.has(listed) {
-		v.set(listed, true)
-		f.ailing = append(f.ailing, f.RefTo(at))
-	}
-	f.site.Board.Announce(f.set, changes.Health)
-}
-
 // MayBeAiling reports whether Ailing could yield anything.
 func (f *Fleet) MayBeAiling() bool { return len(f.ailing) > 0 }
 
@@ -161,33 +152,24 @@ func (f *Fleet) Ailing(yield func(Place) bool) {
 	}
 	kept, seen := 0, 0
 	for more := true; more && seen < len(f.ailing); seen++ {
-		a := f.ailing[seen]
-		if !f.stillAils(a) {
-			continue
-		}
-		more = yield(a.place())
-		if f.stillAils(a) {
-			f.ailing[kept] = a
-			kept++
+		ref := f.ailing[seen]
+		switch v := &f.vms[ref.place()]; {
+		case v.id != ref.id():
+		case v.state&unready == 0:
+			v.flags &^= listed
+		default:
+			more = yield(ref.place())
+			f.ailing[kept] = ref
+			kept += branchless.OneIf(f.Find(ref) != NoPlace)
 		}
 	}
 	f.ailing = slices.Delete(f.ailing, kept, seen)
 	f.sortedAiling = len(f.ailing)
 }
 
-// stillAils also notes on a VM that is well that it is about to leave the list.
-func (f *Fleet) stillAils(a Ref) bool {
-	v := &f.vms[a.place()]
-	if v.id != a.id() {
-		return false
-	}
-	v.set(listed, v.state&unready != 0)
-	return v.has(listed)
-}
-
 // CountAsRepair has a booting VM count as under repair until its boot ends.
 func (f *Fleet) CountAsRepair(at Place) {
-	f.vms[at].set(repairing, true)
+	f.vms[at].flags |= repairing
 	f.totals.UnderRepair++
 }
 

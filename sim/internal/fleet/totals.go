@@ -76,39 +76,44 @@ func (f *Fleet) tallyFlags(v *VM, to State) {
 
 // tally enters in the totals that n VMs have changed state.
 func (f *Fleet) tally(k Class, from, to State, n int) {
-	step := func(flag State) int { return n * (branchless.OneIf(to&flag != 0) - branchless.OneIf(from&flag != 0)) }
+	step := func(flag State) int {
+		return n * (int(to)&int(flag) - int(from)&int(flag)) >> bits.TrailingZeros16(uint16(flag))
+	}
 	t, vmType, changed := &f.totals, &f.types[k.Type()], from^to
 	var news changes.Kind
-	if changed&(exists|onHardware|active) != 0 {
+	if changed&up != 0 {
 		h := region.Holding{Quota: step(exists), Hardware: step(onHardware), Active: step(active)}
-		f.site.Region.Enter(vmType, k.Zone(), h)
-		list, members := k.list(), h.Quota*branchless.OneIf(k.Role() == Member)
+		list := k.list()
 		t.Count[list] += h.Quota
-		t.Members[list] += members
-		t.Instances += members
-		t.Spot += members * int(vmType.Kind)
 		t.Active[list] += h.Active
 		t.Running += h.Active
 		t.Version++
+		if k.Role() == Member {
+			t.Members[list] += h.Quota
+			t.Instances += h.Quota
+			t.Spot += h.Quota * int(vmType.Kind)
+		}
+		f.site.Region.Enter(vmType, k.Zone(), h)
 		news = changes.Layout
 	}
 	if changed&serving != 0 {
-		ready := step(serving)
-		f.site.Region.EnterServing(vmType, k.Zone(), ready)
-		t.Ready += ready
+		t.Ready += step(serving)
+		f.site.Region.EnterServing(vmType, k.Zone(), step(serving))
 		news |= changes.Serving
 	}
-	if changed&promised != 0 && f.site.HasClusters {
+	if f.site.HasClusters && changed&promised != 0 {
 		f.site.Region.EnterPromised(vmType, step(promised))
 		news |= changes.Supply
 	}
-	if changed&evicted != 0 {
-		f.site.Region.EnterEvicted(step(evicted))
-	}
-	if changed&(idling|unready) != 0 {
+	if changed&(idling|unready|evicted) != 0 {
 		t.Idle += step(idling)
-		t.Unready += step(unready) * branchless.OneIf(k.Role() == Member)
-		news |= changes.Idling | changes.Supply
+		if k.Role() == Member {
+			t.Unready += step(unready)
+		}
+		if changed&evicted != 0 {
+			f.site.Region.EnterEvicted(step(evicted))
+		}
+		news |= changes.Idling | changes.Supply | changes.Health
 	}
 	f.site.Board.Announce(f.set, news)
 }

@@ -58,11 +58,14 @@ func (t *Table) at(bits uint64) float64 {
 
 var normal quantile = distuv.UnitNormal.Quantile
 
-// normalMiddles stands in for a draw from each bin outside the tails, where the bins are narrow.
-var normalMiddles = sync.OnceValue(func() *[numBins]float32 {
-	var middles [numBins]float32
+// normalMiddles has that of each bin, but NaN in the tails, where the bins are too wide for that to do.
+var normalMiddles = sync.OnceValue(func() *[numBins]float64 {
+	var middles [numBins]float64
 	for bin := range middles {
-		middles[bin] = float32(normal((float64(bin) + 0.5) / numBins))
+		middles[bin] = normal((float64(bin) + 0.5) / numBins)
+		if inTail(uint64(bin)) {
+			middles[bin] = math.NaN()
+		}
 	}
 	return &middles
 })
@@ -76,13 +79,6 @@ func (s Stream) FillAR1(values []float64, rho float64) {
 	middles, spread := normalMiddles(), math.Sqrt(1-rho*rho)
 	rho2 := rho * rho
 	rho3, rho4, rho5 := rho2*rho, rho2*rho2, rho2*rho2*rho
-	step := func(bits uint64) float64 {
-		bin := bits % numBins
-		if inTail(bin) {
-			return s.normalIn(bin)
-		}
-		return float64(middles[bin])
-	}
 	z := normal.at(s.source.Uint64())
 	var spare [5]float64
 	for from := 0; from < len(values); from += len(spare) {
@@ -90,11 +86,15 @@ func (s Stream) FillAR1(values []float64, rho float64) {
 		if from+len(spare) <= len(values) {
 			five = (*[5]float64)(values[from : from+len(spare)])
 		}
-		a := step(bits)
-		b := rho*a + step(bits>>tableBits)
-		c := rho*b + step(bits>>(2*tableBits))
-		d := rho*c + step(bits>>(3*tableBits))
-		e := rho*d + step(bits>>(4*tableBits))
+		a, b, c := middles[binOf(bits, 0)], middles[binOf(bits, 1)], middles[binOf(bits, 2)]
+		d, e := middles[binOf(bits, 3)], middles[binOf(bits, 4)]
+		if math.IsNaN(a + b + c + d + e) {
+			a, b, c, d, e = s.normalIn(bits, 0), s.normalIn(bits, 1), s.normalIn(bits, 2), s.normalIn(bits, 3), s.normalIn(bits, 4)
+		}
+		b += rho * a
+		c += rho * b
+		d += rho * c
+		e += rho * d
 		five[0], five[1], five[2], five[3] = rho*z+spread*a, rho2*z+spread*b, rho3*z+spread*c, rho4*z+spread*d
 		z = rho5*z + spread*e
 		five[4] = z
@@ -102,7 +102,14 @@ func (s Stream) FillAR1(values []float64, rho float64) {
 	copy(values[len(values)-len(values)%len(spare):], spare[:])
 }
 
-// normalIn draws from within one bin of the normal distribution.
-func (s *Stream) normalIn(bin uint64) float64 {
+// binOf returns one of the five bins that some uniform bits stand for.
+func binOf(bits uint64, i int) uint64 { return bits >> (i * tableBits) % numBins }
+
+// normalIn returns the middle of such a bin of the normal distribution, or in the tails a draw from within it.
+func (s *Stream) normalIn(bits uint64, i int) float64 {
+	bin := binOf(bits, i)
+	if !inTail(bin) {
+		return normalMiddles()[bin]
+	}
 	return normal.at(bin<<(64-tableBits) | s.source.Uint64()>>tableBits)
 }

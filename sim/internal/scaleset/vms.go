@@ -116,6 +116,7 @@ func (s *Set) Start(at fleet.Place) bool {
 
 // Replace swaps a VM that holds hardware for a new one, and returns that. If
 // there would be no place even with the old one gone, nothing changes (R4).
+// [fleet.Fleet.BootRenewed] must follow.
 func (s *Set) Replace(at fleet.Place) fleet.Place {
 	class := s.Fleet.VM(at).Class
 	old := s.Fleet.TypeOf(class)

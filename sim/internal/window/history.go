@@ -45,12 +45,25 @@ func (h *history) take(position int, demand []float64, ceiling, gain float64) {
 	if position-h.origin+len(demand) > len(h.sums) {
 		h.slide(position)
 	}
-	at, saturated := position-h.origin, ceiling*gain
-	sum, sums, samples := h.sums[at-1], h.sums[at:][:len(demand)], h.samples[at:][:len(demand)]
-	for i, d := range demand {
-		sample := d * gain
-		if d >= ceiling {
-			sample = saturated
+	at := position - h.origin
+	sum, sums, samples := h.sums[at-1], h.sums[at:at+len(demand)], h.samples[at:at+len(demand)]
+	sums, samples = sums[:len(demand)], samples[:len(demand)]
+	i := 0
+	for ; i < len(demand)-3; i += 4 {
+		d := (*[4]float64)(demand[i : i+4])
+		if d[0] > ceiling || d[1] > ceiling || d[2] > ceiling || d[3] > ceiling {
+			break
+		}
+		s, total := (*[4]float64)(samples[i:i+4]), (*[4]float64)(sums[i:i+4])
+		a, b, c, e := d[0]*gain, d[1]*gain, d[2]*gain, d[3]*gain
+		s[0], s[1], s[2], s[3] = a, b, c, e
+		total[0], total[1], total[2], total[3] = sum+a, sum+a+b, sum+a+b+c, sum+a+b+c+e
+		sum = sum + a + b + c + e
+	}
+	for ; i < len(demand); i++ {
+		sample := ceiling * gain
+		if demand[i] < ceiling {
+			sample = demand[i] * gain
 		}
 		sum += sample
 		samples[i], sums[i] = sample, sum
@@ -95,20 +108,21 @@ func (h *history) over(a engine.Aggregate, from, to int) float64 {
 // firstPast returns the first position in [from, to) at which toward.sign() ×
 // the aggregate of the window that ends there is above level, or else to.
 func (h *history) firstPast(w window, toward side, level float64, from, to int) int {
+	if w.aggregate != engine.Average {
+		return h.firstExtremePast(w, toward, level, from, to)
+	}
+	plus, minus := from-h.origin-w.ticks*int(toward), from-h.origin-w.ticks*int(low-toward)
+	return from + firstGapAbove(h.sums[plus:plus+to-from], h.sums[minus:], level*float64(w.ticks))
+}
+
+func (h *history) firstExtremePast(w window, toward side, level float64, from, to int) int {
 	from, to = from-h.origin, to-h.origin
-	switch {
-	case w.aggregate == engine.Average:
-		newest, oldest := h.sums[from:to], h.sums[from-w.ticks:to-w.ticks]
-		if toward == low {
-			newest, oldest = oldest, newest
-		}
-		from += firstGapAbove(newest, oldest, level*float64(w.ticks))
-	case toward == sideOf(w.aggregate):
+	if toward == sideOf(w.aggregate) {
 		// One sample that is past the level is enough.
 		if oldest := from + 1 - w.ticks; h.peaks[toward].lastPast(toward, level, oldest, from) < oldest {
 			from += firstAbove(h.samples[from:to], toward.sign(), level)
 		}
-	default:
+	} else {
 		// Every sample must be past it, so the latest that is not rules out each window that holds it.
 		for away, bar := sideOf(w.aggregate), math.Nextafter(-level, math.Inf(-1)); from < to; {
 			next := h.peaks[away].lastPast(away, bar, from+1-w.ticks, from+1) + w.ticks

@@ -62,13 +62,14 @@ func (r *Reader) setWire(rule *armedRule) {
 }
 
 // SetVMs says how many of the set's VMs are ready, and how many booted but
-// unhealthy, from the next sample on (A1). [Samplers.SetSupply] must follow.
+// unhealthy, from the next sample on (A1).
 func (r *Reader) SetVMs(ready, idle int) {
 	if !r.plan.readsCPU() {
 		return
 	}
 	s, g := r.sampler, &r.gauges[loadQuantity]
 	s.rewind()
+	s.suppliedAt = s.taken
 	factor, blind := 0.0, ready+idle == 0
 	if !blind {
 		factor = engine.CPUAtFullLoad(ready, idle) * engine.Percent

@@ -42,7 +42,7 @@ type sampler struct {
 	tripsNext bool
 	trippedAt int
 	// supply is what the ready VMs could carry since tick suppliedAt. A unit of
-	// demand is percentPerUnit of load, which has loadFactor in it.
+	// demand is percentPerUnit of load, which the samples have times loadFactor.
 	supply, percentPerUnit, loadFactor float64
 	suppliedAt                         int
 }
@@ -88,7 +88,7 @@ func (s *sampler) setSupply(supply float64) {
 	if supply == 0 {
 		supply = 1e-100 // any demand at all saturates the VMs
 	}
-	s.supply, s.suppliedAt, s.percentPerUnit = supply, s.taken, 100*s.loadFactor/supply
+	s.supply, s.suppliedAt, s.percentPerUnit = supply, s.taken, 100/supply
 }
 
 // position returns where in the histories the next sample goes.
@@ -108,7 +108,7 @@ func (s *sampler) lookAhead(end int) {
 	// stride grows with the time since the last.
 	demand := s.demandOnTicks(min(end-s.taken, maxStride, 16+2*(s.taken-s.trippedAt)))
 	if h := &s.histories[loadQuantity]; h.longest > 0 {
-		h.take(s.position(), demand, s.supply, s.percentPerUnit)
+		h.take(s.position(), demand, s.supply, s.percentPerUnit*s.loadFactor)
 	}
 	if h := &s.histories[demandQuantity]; h.longest > 0 {
 		h.take(s.position(), demand, math.Inf(1), 1)
