@@ -60,8 +60,9 @@ func (x *contest) safer(aim caution) (*candidate, error) {
 		return nil, nil
 	}
 	for _, r := range x.races {
-		r.left += x.retrying(aim)
-		if err := r.resume(aim, 1.0/16); err != nil {
+		// The designs that have had all runs by now correct the others well enough.
+		r.left, r.top = r.left+x.retrying(aim), x.middling()
+		if err := r.resume(aim, 1.0/8); err != nil {
 			return nil, err
 		}
 	}

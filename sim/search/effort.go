@@ -66,7 +66,7 @@ func (e *effort) retrying(aim caution) int { return e.pilot * int(aim) * 2 / 3 }
 func (e *effort) reaches(c caution) float64 {
 	// The pilot's luck and the confirmation's both come between a forecast and its outcome.
 	surprise := math.Sqrt(1+float64(e.mostConfirming)/float64(e.pilot)) / standardErrors
-	return [cautions]float64{evenOdds: 1, likely: 1 + surprise, safe: 1 + 3.5*surprise}[c]
+	return [cautions]float64{evenOdds: 1, likely: 1 + 1.3*surprise, safe: 1 + 3.5*surprise}[c]
 }
 
 // confirming returns enough runs for the interval to take up a third of the distance from the bound.

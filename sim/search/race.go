@@ -54,7 +54,7 @@ func (r *race) run() error {
 		if err := r.resume(evenOdds, afar...); err != nil {
 			return err
 		}
-		r.left, afar = r.left+kept, []float64{1.0 / 32}
+		r.left, afar = r.left+kept, []float64{1.0 / 16}
 	}
 	r.top = r.pilot
 	err := r.resume(evenOdds, afar...)
@@ -76,11 +76,11 @@ func (r *race) resume(aim caution, reaches ...float64) error {
 		return nil
 	}
 	err := r.promote(r.leader, r.top)
-	if err == nil {
-		err = r.challenge()
-	}
 	for i := 0; i < len(reaches) && err == nil; i++ {
 		err = r.refine(reaches[i])
+	}
+	if err == nil {
+		err = r.challenge()
 	}
 	return err
 }
