@@ -106,7 +106,7 @@ func (c *candidate) forecast() *look {
 func (c *candidate) blur() float64 {
 	const leftByPairing = 0.45
 	r, like := c.race, cmp.Or(c.race.leader, c).forecast()
-	if c.runs() >= r.top {
+	if c.runs() >= r.top || r.panel == nil {
 		return 0
 	}
 	return leftByPairing * (like.strain(evenOdds) - like.strain(noCaution)) / standardErrors * math.Sqrt(float64(r.mostConfirming)/float64(c.runs()))

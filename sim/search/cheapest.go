@@ -97,12 +97,12 @@ func (x *contest) checkStarved(r, other *race) error {
 		return nil
 	}
 	twin := other.candidates[at]
-	if err := other.promote(twin, x.middling()); err != nil || !twin.forecast().passes(evenOdds) {
+	if err := other.promote(twin, x.top); err != nil || !twin.forecast().passes(evenOdds) {
 		return err
 	}
 	// Each race has its own order of runs, so the two are played again side by side.
 	own, twin := r.leader.afresh(), twin.afresh()
-	played, err := x.luck.Grow(x.ctx, x.middling(), slices.Concat(own.worlds, twin.worlds)...)
+	played, err := x.luck.Grow(x.ctx, x.top, slices.Concat(own.worlds, twin.worlds)...)
 	x.found.RunsPlayed += played
 	if err == nil && own.getsFewer(twin) {
 		for _, c := range r.candidates {

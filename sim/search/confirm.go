@@ -60,8 +60,7 @@ func (x *contest) safer(aim caution) (*candidate, error) {
 		return nil, nil
 	}
 	for _, r := range x.races {
-		// The designs that have had all runs by now correct the others well enough.
-		r.left, r.top = r.left+x.retrying(aim), x.middling()
+		r.left += x.retrying(aim)
 		if err := r.resume(aim, 1.0/8); err != nil {
 			return nil, err
 		}

@@ -22,8 +22,9 @@ type effort struct {
 	usual, mostConfirming int
 	// scouting is what each design gets before there is a pilot.
 	scouting, pilot int
-	// levels are the numbers of runs after which a candidate may drop out.
+	// levels are the numbers of runs after which a candidate may drop out. It takes the last, top, to lead.
 	levels []int
+	top    int
 	// racing is the most that the race of one variant may take.
 	racing int
 }
@@ -38,13 +39,13 @@ func effortFor(sp *space) effort {
 		}
 	}
 	if n == 1 {
-		return effort{usual: 1, mostConfirming: 1, scouting: 1, pilot: 1, levels: []int{1}, racing: int(min(max(500, sp.cells()/100), 4000))}
+		return effort{usual: 1, mostConfirming: 1, scouting: 1, pilot: 1, levels: []int{1}, top: 1, racing: int(min(max(500, sp.cells()/100), 4000))}
 	}
 	// Long runs, and many worlds, get fewer.
 	quick := runsInASecond(s.Variants[0]) / len(s.Variants)
 	e := effort{usual: n, mostConfirming: min(3*n, max(n*3/2, 4*quick)), pilot: min(2*n, max(1000, min(quick, 10_000)))}
-	top := min(e.pilot, max(48, e.pilot/4), 600)
-	e.scouting, e.levels = min(top, 16), slices.Compact([]int{min(top, 12), min(top, 48), top, e.pilot})
+	e.top = min(e.pilot, max(48, e.pilot/4), 600)
+	e.scouting, e.levels = min(e.top, 16), slices.Compact([]int{min(e.top, 12), min(e.top, 48), e.top})
 	allowed := int(min(max(40, sp.cells()/100), 60)-2)*n - finalists*e.mostConfirming - e.retrying(likely) - e.retrying(safe)
 	const fewestRacing = 1000
 	e.racing = max(fewestRacing, min(allowed, 10*quick+4*e.pilot+1000*len(sp.axes)))
@@ -55,9 +56,6 @@ func runsInASecond(v *scenarios.Variant) int {
 	const pointsPerSecond = 100_000_000
 	return pointsPerSecond / max(1, v.Size().Points)
 }
-
-// middling returns the runs of the last level but one.
-func (e *effort) middling() int { return e.levels[max(0, len(e.levels)-2)] }
 
 // retrying returns the further runs that a race gets to find a design for a higher aim.
 func (e *effort) retrying(aim caution) int { return e.pilot * int(aim) * 2 / 3 }

@@ -25,9 +25,8 @@ type race struct {
 	// forecasts holds until the next promotion.
 	forecasts map[*candidate]*look
 	leader    *candidate
-	// To lead, a design has to pass at the caution aim, with top runs.
+	// aim is the caution at which a design has to pass.
 	aim caution
-	top int
 	// left is how many more runs it may play in each world.
 	left int
 }
@@ -45,19 +44,17 @@ func (r *race) run() error {
 			return err
 		}
 	}
+	kept := r.left / 2 * branchless.OneIf(r.top < r.pilot)
+	r.left -= kept
 	// The edge of passing is seldom straight, so it looks far afield more than once.
-	afar := []float64{1.0 / 4, 1.0 / 4, 1.0 / 16}
-	if r.middling() < r.pilot {
-		// Half of the runs go to a round in which fewer prove a design.
-		kept := r.left / 2
-		r.left, r.top = r.left-kept, r.middling()
-		if err := r.resume(evenOdds, afar...); err != nil {
-			return err
+	err := r.resume(evenOdds, 1.0/4, 1.0/4, 1.0/16)
+	// The best of many has had some luck. All of the pilot's runs take that out, for the designs nearby too.
+	for rounds := 3; rounds > 0 && kept > 0 && err == nil; rounds-- {
+		r.left, kept = r.left+kept/rounds, kept-kept/rounds
+		if err = r.promote(r.leader, r.pilot); err == nil {
+			err = r.resume(evenOdds, 1.0/16)
 		}
-		r.left, afar = r.left+kept, []float64{1.0 / 16}
 	}
-	r.top = r.pilot
-	err := r.resume(evenOdds, afar...)
 	// Where one run judges a design, the rest go to looking for a better valley.
 	for tried := 0; r.usual == 1 && len(r.axes) > 1 && r.left > r.racing/4 && tried < len(r.known) && err == nil; {
 		tried = len(r.known)
