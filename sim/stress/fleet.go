@@ -101,17 +101,22 @@ func (f fleet) sharing(kind, wording string, give func(m member, vms int) []stri
 	r := remedy{kind: kind, most: min(engine.Ceil(mostTimesTheNeed*total), scenarios.MaxInstances*len(needs))}
 	r.dose = func(n int) (set []string, change string) {
 		var named []string
+		var doses []int
 		sum := 0
 		for i, m := range f.members {
 			vms := min(engine.Ceil(float64(n)*needs[i]/total), scenarios.MaxInstances)
 			if overrides := give(m, vms); overrides != nil {
-				set, named, sum = append(set, overrides...), append(named, fmt.Sprint(vms, " for ", m.Name)), sum+vms
+				set, named, doses = append(set, overrides...), append(named, fmt.Sprint(vms, " for ", m.Name)), append(doses, vms)
+				sum += vms
 			}
 		}
 		amount := english.WordSeries(named, "and")
-		if len(f.Sets) == 1 {
+		switch {
+		case len(f.Sets) == 1:
 			amount = strconv.Itoa(sum)
-		} else if len(named) > mostNamed {
+		case len(named) > 1 && slices.Min(doses) == slices.Max(doses):
+			amount = fmt.Sprintf("%d for each of %d sets", doses[0], len(named))
+		case len(named) > mostNamed:
 			amount = fmt.Sprintf("%d over %d sets", sum, len(named))
 		}
 		return set, fmt.Sprintf(wording, amount)

@@ -2,9 +2,11 @@ package trials
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/internal/meter"
 )
@@ -42,5 +44,30 @@ scale_set.web = { zones = [1], serves = 1 }`)}.Load(scenarios.Options{})
 	footprint, player := sim.FootprintOf(s.Variants[0]), Player{Jobs: 256}
 	if workers := player.Workers(footprint.Model, footprint.Runner); footprint.Model < 12*ticks || footprint.Runner < 8*ticks || workers != 2 {
 		t.Errorf("%+v allows %d workers", footprint, workers)
+	}
+}
+
+func TestRunsMayBePlayedInAnotherOrderOrCopied(t *testing.T) {
+	s, err := scenarios.Source{Text: []byte(`duration = "1h"
+zone.1 = {}
+scale_set.web = { zones = [1], instances = 2 }
+event = [{ at = "30m", scale_to = 0 }]
+variant = { exact = {}, random = { "event.1.at" = { between = ["0s", "1h"] } } }`)}.Load(scenarios.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	hours := func(player Player, variant, from, to int) []float64 {
+		samples, err := player.Play(t.Context(), []Request{{Variant: s.Variants[variant], From: from, To: to}})
+		if err != nil || samples[0].Totals.Weight != uint64(to-from)*weightUnits {
+			t.Fatalf("got %v", err)
+		}
+		return samples[0].Columns[metric.InstanceHours]
+	}
+	if got := hours(Player{Jobs: 2}, 0, 2, 5); !slices.Equal(got, []float64{1, 1, 1}) {
+		t.Errorf("the exact variant has %v", got)
+	}
+	plain, ordered := hours(Player{Jobs: 2}, 1, 0, 5), hours(Player{Jobs: 2, Order: []int{4, 0, 2}}, 1, 1, 3)
+	if plain[0] == plain[2] || !slices.Equal(ordered, []float64{plain[0], plain[2]}) {
+		t.Errorf("of %v, got %v", plain, ordered)
 	}
 }
