@@ -26,8 +26,8 @@ func TestTheWordsFollowTheNumbers(t *testing.T) {
 		want       string
 	}{
 		"failing is no saving": {`variant = { plain = {}, strict = { balance = "strict", max_zone_count = 3 } }`, []string{"zones=auto", "zone.3.capacity=2", "demand=unset"}, nil,
-			"Choose plain. It gets every VM that it asks for. Strict would lower allocation success from 100% to 26.7%, and cost less only because VMs fail."},
-		"a rare loss is measured":         {rareCut + `variant = { lean = {}, roomy.instances = 36 }`, nil, nil, "Lean would fall short in 0.03% of runs, on average by 17% for 2 h, but cost 17% less."},
+			"Choose plain. It gets every VM that it asks for. Strict would lower allocation success from 100% to 26.7%, and cost less only because Azure refuses it VMs."},
+		"a rare loss is measured":         {rareCut + `variant = { lean = {}, roomy.instances = 36 }`, nil, nil, "Lean would fall short in 0.03% of runs, on average by 17% for 2 h, but cost less."},
 		"a rare overload is not averaged": {rareCut, nil, nil, "It falls short in 0.03% of runs, on average by 17% for 2 h."},
 		"whichever metric differs": {`variant = { quick.boot = "1m", slow.retry = "1h" }`, []string{"demand=unset", "zones=[1]", "price_per_hour=0", "zone.1.capacity.steps={0h=20,5m=30}"}, nil,
 			"Slow would lower hours below target from 24 h to 1 h"},
@@ -36,7 +36,7 @@ func TestTheWordsFollowTheNumbers(t *testing.T) {
 		"where a policy differs": {`variant = { plain = {}, strict.balance = "strict" }`, nil, []string{"zone.3.capacity=1,5,10"},
 			"strict falls short with zone.3.capacity at 5, and serves all demand at 10. Strict would serve less with zone.3.capacity at 1 and 5, and at worst fall 100% short for 24 h"},
 		"what a sweep of the world moves": {"", nil, []string{"price_per_hour=1,2"}, "The sweep takes cost from 720 (price_per_hour=1) to 1,440 (price_per_hour=2)."},
-		"an empty set":                    {`event = [{ at = "1h", deallocate = 30 }]`, nil, nil, "The set web ends empty, with no VM running."},
+		"an empty set":                    {`event = [{ at = "1h", deallocate = 30 }]`, nil, nil, "The set web ends the run with no VM running."},
 		"the world that fails":            {`expect.demand_served = ">= 99%"`, nil, []string{"demand=10,9000"}, "It fails on demand served of at least 99% with demand at 9000."},
 		"the variant that fails the gate": {`expect.demand_served = ">= 99%"` + "\nvariant = { a = {}, b.instances = 3 }", nil, nil, "The gate still fails, since no design passes for b."},
 		"a design that is spared a bound": {`expect = { cost = "<= 999", demand_served = ">= 99%" }` + "\nvariant = { a = {}, b = { instances = 3, expect.demand_served = 'unset' } }", nil, nil,
@@ -60,8 +60,10 @@ func TestFindingsCountRefusalsAndHoursAtTheMax(t *testing.T) {
 func TestTheFactsGiveCostHarmAndInputs(t *testing.T) {
 	scripted := results(t, scenarios.Options{Set: []string{"serves=100"}}, shop+`failure.cut = { kind = "zone-outage", zone = 1, at = "9h", lasts = "2h" }
 variant = { lean = {}, roomy.instances = 33 }`)
-	checkSays(t, said(t, scripted, Display{}), "lean 30 VMs. roomy 33 VMs.", "Cost 792 a day at the scenario's prices: 10% more than lean.",
-		"It falls 8% short for 2 h, from Monday 1 January, 09:00. How often a year depends", "Stated demand and zone outages", "Overridden: serves=100.")
+	checkSays(t, said(t, scripted, Display{}), "lean 30 VMs. roomy 33 VMs.", "Cost 792 a day at the scenario's prices, or 24,090 a month: 10% more than lean.",
+		"It falls 8% short for 2 h, from Monday at 09:00. The scenario forces its trouble", "Stated demand and zone outages", "Overridden: serves=100.")
+
+	checkSays(t, said(t, results(t, scenarios.Options{}, shop), Display{}), "never falls short. But no zone is lost in this scenario: that would overload it 100% of the time.")
 
 	rare := results(t, scenarios.Options{}, shop+`failure.cut = { kind = "zone-outage", zone = 1, mtbf = "5y", lasts = "2h" }`)
 	checkSays(t, said(t, rare, Display{}), "It can fall 17% short for 2", "A shortfall comes about once in 5 years.")

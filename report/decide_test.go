@@ -48,7 +48,7 @@ func TestStressSaysWhereStrictDoesBetter(t *testing.T) {
 		t.Error(text)
 	}
 	r.Scenarios[0].Drills[2].Outcomes[0].Regret = 5
-	checkSays(t, said(t, r, Display{}), "Strict does better when every zone is sold out for 6 h.")
+	checkSays(t, said(t, r, Display{}), "Strict does better when every zone is sold out for 6 h, where it")
 }
 
 func TestStressCallsOutACalmOverloadAndTheServiceThatBreaks(t *testing.T) {
@@ -75,8 +75,8 @@ func searched(t *testing.T, vary string, set ...string) string {
 }
 
 func TestSearchNamesTheWinnerAndWhyTheNextCheaperFails(t *testing.T) {
-	checkSays(t, searched(t, "instances=1..60", "boot=0s"), "Choose instances = 24.", "The next cheaper, instances = 23, costs 4.2% less but fails: its demand served is 95.83%.",
+	checkSays(t, searched(t, "instances=1..60", "boot=0s"), "Choose 24 VMs. That is instances=24.", "The next cheaper, 23 VMs, costs 4.2% less but fails: its demand served is 95.83%.",
 		"instances The VMs at the start.", "--set instances=24")
-	checkSays(t, searched(t, "instances=1..20"), "No design in these ranges passes. The closest, instances = 20, fails")
+	checkSays(t, searched(t, "instances=1..20"), "No design in these ranges passes. The closest, 20 VMs, fails")
 	checkSays(t, searched(t, "zone.3.capacity=0..60", "zone.1.capacity=9", "zone.2.capacity=9", "boot=0s"), "It copes while zone 3 can hold 6 VMs or more.")
 }

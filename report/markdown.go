@@ -55,7 +55,7 @@ func isUnedited(summary string) bool {
 func (m *markdown) section(s *outline.Section) {
 	m.block("## %s", s.Title)
 	m.block("%s", s.Question)
-	m.WriteString("\n" + strings.TrimSpace("**"+escape(s.Choice)+"** "+escape(s.Why)) + "\n")
+	m.WriteString("\n" + strings.TrimSpace("**"+escape(s.Choice)+"** "+escape(s.Why+" "+s.Limit)) + "\n")
 	for _, warning := range s.Warnings {
 		m.block("> %s", warning)
 	}

@@ -62,7 +62,7 @@ func writeSection(t *terminal.Writer, s *outline.Section, details bool) {
 	for _, warning := range s.Warnings {
 		t.Paragraph("", warning, color.FgYellow)
 	}
-	t.Lead(s.Choice, s.Why)
+	t.Lead(s.Choice, s.Why+" "+s.Limit)
 }
 
 func writeDetails(t *terminal.Writer, s *outline.Section) {

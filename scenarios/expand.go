@@ -163,7 +163,7 @@ func isError(p Problem) bool { return !p.Warning }
 // overridden returns the tree of a variant, which may be nil, with some settings. Flags win
 // over the variant, and the settings over both.
 func (l *loader) overridden(r *form.Reader, variant *tree.Node, settings []form.Named[*tree.Node]) *tree.Node {
-	root := keys.Override(r, l.expansion.root, variant)
+	root := keys.Override(r, l.expansion.root, overridesOf(variant))
 	for _, flag := range l.expansion.flags {
 		root = keys.Override(r, root, flag)
 	}
@@ -171,6 +171,16 @@ func (l *loader) overridden(r *form.Reader, variant *tree.Node, settings []form.
 		root = keys.Override(r, root, tree.Single(s.Name, s.Value))
 	}
 	return root
+}
+
+// overridesOf returns the table of a variant without its description, which is its own and overrides nothing.
+func overridesOf(variant *tree.Node) *tree.Node {
+	if variant.Get("description") == nil {
+		return variant
+	}
+	rest := variant.Table().Clone()
+	rest.Remove("description")
+	return variant.With(rest)
 }
 
 // readVariant reads one of the file's variants with some settings.
@@ -182,9 +192,12 @@ func (l *loader) readVariant(variant form.Named[*tree.Node], settings []form.Nam
 		swept[s.Name] = s.Value.Plain()
 	}
 	d := keys.Read(r, root)
+	if description := variant.Value.Get("description"); description != nil {
+		d.Summary = form.Text.Read(r, description)
+	}
 	l.collect(r, name)
 	if variant.Value != nil && variant.Value.Get("design") == nil {
-		d.Overrides = strings.TrimSuffix(strings.TrimPrefix(variant.Value.Label(), "{"), "}")
+		d.Overrides = strings.TrimSuffix(strings.TrimPrefix(overridesOf(variant.Value).Label(), "{"), "}")
 	}
 	d.Name, d.Base, d.Swept = name, variant.Name, swept
 	return d

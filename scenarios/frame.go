@@ -68,7 +68,7 @@ func (s *Scenario) DesignsFragment() string {
 	}
 	// An only variant is part of the scenario.
 	own, only := "", root.Get("variant").Get(s.Variants[0].Base)
-	for _, key := range only.Keys() {
+	for _, key := range overridesOf(only).Keys() {
 		own += toml.Key{key}.String() + " = " + only.Get(key).TOML() + "\n"
 	}
 	names := designs.For(s.loader.overridden(s.loader.shared.NewReader(), only, nil))

@@ -314,3 +314,14 @@ func TestPeakVCPUsThatLeaveOutASetDecideNothing(t *testing.T) {
 	v := with(t, "event=unset", "scale_set.other={zones=[1],vcpus=2}", "expect.vcpus_peak=< 9")
 	same(t, "the set web has no vcpus, so vcpus_peak leaves it out", v.Expect[0].Doubt)
 }
+
+func TestAVariantDescribesItself(t *testing.T) {
+	text, _ := ExampleText("zone-loss")
+	s, err := Source{Path: "s.toml", Text: text}.Load(Options{})
+	if err != nil || s.Variants[1].Summary != "a minimum of 135 VMs" || !strings.HasPrefix(s.Description, "If my fullest") || strings.Contains(s.Variants[1].Overrides, "description") {
+		t.Errorf("got %+v, %v", s, err)
+	}
+	if _, err := (Source{Path: "s.toml", Text: append(text, "[variant.other]\ndescription = [1]"...)}).Load(Options{}); err == nil {
+		t.Error("a list passes for a description")
+	}
+}

@@ -216,7 +216,7 @@ func headroom(f fleet) remedy {
 			}
 		}
 		if len(lowered) == 2 {
-			return set, "CPU thresholds of " + strings.Join(lowered, " and ")
+			return set, "scaling at " + strings.Join(lowered, " and ") + " CPU"
 		}
 		return set, fmt.Sprintf("CPU thresholds %.0f%% lower", 100*float64(n)/float64(100+n))
 	}}

@@ -75,19 +75,13 @@ func conclude(b *bench) (*study.Scenario, error) {
 	return result, nil
 }
 
-// decidingIncident zooms in on the drill in which some design has the most regret, or else in which one suffers most.
+// decidingIncident zooms in on the worst run of the design that suffers most in the most telling drill.
 func decidingIncident(b *bench, result *study.Scenario) (*study.Incident, error) {
 	const mostPanels = 4
-	var drill, design int
-	weight := func(k, i int) float64 {
-		o := result.Drills[k].Outcomes[i]
-		return max(0, o.Regret-b.Tolerance)*1e6 + o.Harm
-	}
-	for k, d := range result.Drills {
-		for i := range d.Outcomes {
-			if weight(k, i) > weight(drill, design) {
-				drill, design = k, i
-			}
+	drill, design := slices.Index(result.Drills, result.TellingDrill()), 0
+	for i, o := range result.Drills[drill].Outcomes {
+		if o.Harm > result.Drills[drill].Outcomes[design].Harm {
+			design = i
 		}
 	}
 	all := variantsOf(b.courses[drill].atStandard)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/branchless"
 )
 
 // The types in this file are what packages search and stress add to a Scenario.
@@ -118,4 +119,18 @@ type Remedy struct {
 	ExtraCost float64 `json:"extra_cost"`
 	// Assumes, if set, is what must be so for it to work.
 	Assumes string `json:"assumes,omitempty"`
+}
+
+// TellingDrill returns the one that best shows why the recommended design is: one that it withstands and another
+// trails it in, or else the one in which another trails it most, or else the one that harms it most.
+func (s *Scenario) TellingDrill() *Drill {
+	chosen := slices.Index(s.Designs, s.Reference())
+	rank := func(d *Drill) []float64 {
+		own, lead := d.Outcomes[chosen], 0.0
+		for _, o := range d.Outcomes {
+			lead = max(lead, o.Regret-own.Regret-s.Tolerance)
+		}
+		return []float64{float64(branchless.OneIf(d.Mildest != d.Harshest)), float64(branchless.OneIf(lead > 0 && own.Withstood)), lead, own.Harm}
+	}
+	return slices.MaxFunc(s.Drills, func(a, b *Drill) int { return slices.Compare(rank(a), rank(b)) })
 }

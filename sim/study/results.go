@@ -69,9 +69,10 @@ type Variant struct {
 	Services map[string]*Service `json:"services,omitempty"`
 	// Harm is nil without demand.
 	Harm *Harm `json:"harm,omitempty"`
-	// Build says what the design consists of, and Overrides how the scenario writes that.
-	Build     scenarios.Build `json:"build,omitzero"`
-	Overrides string          `json:"overrides,omitempty"`
+	// Build says what the design consists of, Overrides how the scenario writes that, and Description how it words it.
+	Description string          `json:"description,omitempty"`
+	Build       scenarios.Build `json:"build,omitzero"`
+	Overrides   string          `json:"overrides,omitempty"`
 	// Usage is what it holds of mixed sizes, Spot, reservations and pools.
 	Usage Usage `json:"usage,omitzero"`
 	// FailedByReason (instances), BalancerWait (hours) and Final (instances by

@@ -40,7 +40,7 @@ func Summarize(ctx context.Context, options Options, s *scenarios.Scenario, g *t
 // summarize returns what the runs of a sample say of each metric and each expectation.
 func summarize(v *scenarios.Variant, s *trials.Sample, confidence float64) *Variant {
 	result := &Variant{
-		Name: v.Name, Base: v.Base, Combination: v.Combination, Sweep: v.Swept, Exact: !v.Random(), Confidence: confidence, Today: v.IsToday,
+		Name: v.Name, Base: v.Base, Combination: v.Combination, Sweep: v.Swept, Exact: !v.Random(), Confidence: confidence, Today: v.IsToday, Description: v.Summary,
 		Metrics: map[string]Summary{}, Expectations: make([]Expectation, len(v.Expect)),
 		Strict:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Strict }),
 		Rebalance: v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Rebalance }),

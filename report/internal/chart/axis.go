@@ -128,13 +128,14 @@ func (a axis) thickness() (width vg.Length) {
 }
 
 // clockAxis returns an axis over a window of a run, with ticks at round times of day. The window begins at start.
+// Its end is left bare, for the first label of a panel beside it.
 func clockAxis(window sim.Span, start time.Time, steps engine.Seconds) axis {
 	lengths := []engine.Seconds{engine.Minute, 5 * engine.Minute, 15 * engine.Minute, 30 * engine.Minute, engine.Hour, 2 * engine.Hour, 3 * engine.Hour, 6 * engine.Hour, 12 * engine.Hour, engine.Day}
 	at, _ := slices.BinarySearch(lengths[:len(lengths)-1], (window[1]-window[0])/steps)
 	step, a := lengths[at], axis{min: float64(window[0]), max: float64(window[1])}
 	_, offset := start.Zone()
 	sinceMidnight := (engine.Seconds(start.Unix()+int64(offset))%engine.Day + engine.Day) % engine.Day
-	for t := (step - sinceMidnight%step) % step; window[0]+t <= window[1]; t += step {
+	for t := (step - sinceMidnight%step) % step; t <= (window[1]-window[0])*9/10; t += step {
 		a.ticks = append(a.ticks, plot.Tick{Value: float64(window[0] + t), Label: start.Add(time.Duration(t) * time.Second).Format("Mon 15:04")})
 	}
 	return a

@@ -26,24 +26,28 @@ func rowsOf(s *scene, variants []*study.Variant) (y axis, height vg.Length) {
 }
 
 func successChart(s *scene) *Figure {
-	f := meansChart(s, metric.AllocationSuccess, "Requested VMs placed at the first asking")
+	f := meansChart(s, metric.AllocationSuccess, "VMs given at the first asking")
 	if f != nil {
 		f.Name = "allocation-success"
 	}
 	return f
 }
 
-// decidingChart shows the metric in which the designs first differ enough to matter, unless another chart does.
+// decidingChart shows the metric in which the closest rival loses to the recommended design, unless another chart does.
 func decidingChart(s *scene) *Figure {
+	deciding, closest := metric.AllocationSuccess, -1
 	for _, d := range s.Designs {
-		if i := slices.IndexFunc(d.Contrasts, func(c study.Contrast) bool { return c.Matters }); i >= 0 && s.Sweep == nil {
-			if id, _ := metric.Named(d.Contrasts[i].Metric); id != metric.AllocationSuccess && (id != metric.DemandServed || s.Incident == nil) {
-				return meansChart(s, id, phrase.Heading(id))
+		if i := slices.IndexFunc(d.Contrasts, func(c study.Contrast) bool { return c.Matters && c.Verdict == study.Worse }); i >= 0 {
+			if rank := 1 + slices.IndexFunc(s.Criteria, func(c study.Criterion) bool { return c.Metric == d.Contrasts[i].Metric }); rank > closest {
+				deciding, _ = metric.Named(d.Contrasts[i].Metric)
+				closest = rank
 			}
-			break
 		}
 	}
-	return nil
+	if s.Sweep != nil || deciding == metric.AllocationSuccess || deciding == metric.DemandServed && s.Incident != nil {
+		return nil
+	}
+	return meansChart(s, deciding, phrase.Heading(deciding))
 }
 
 // meansChart uses dots and not bars, since its axis need not start at 0.
@@ -71,7 +75,7 @@ func meansChart(s *scene, id metric.ID, label string) *Figure {
 	f := &Figure{
 		Name: Slug(id.String()), Title: s.spanOf(id, variants), Place: Main, rowHeight: height, gutter: gutterFor(values),
 		subtitle: s.subtitle("Marks are means, and bars their 95% intervals.") + s.some(variants),
-		panels: [][]*panel{{{x: x.titled(label), y: y, paint: func(e *canvas) {
+		panels: [][]*panel{{{x: x.titled(label + map[metric.Side]string{metric.Higher: " (higher is better)", metric.Lower: " (lower is better)"}[metric.Table[id].Better]), y: y, paint: func(e *canvas) {
 			for i, v := range variants {
 				m, row := s.mark(v), float64(-i)
 				low, high := ends(summary(v, id).Interval)

@@ -99,6 +99,10 @@ func extremes(variants []*study.Variant, of func(*study.Variant) float64) (lowes
 
 // spanOf states how far a metric ranges over variants, as a title.
 func (s *scene) spanOf(id metric.ID, variants []*study.Variant) string {
+	// Among equals, the recommended design is named.
+	variants = slices.SortedStableFunc(slices.Values(variants), func(a, b *study.Variant) int {
+		return cmp.Compare(slices.Index(s.Reference().Variants, b.Name), slices.Index(s.Reference().Variants, a.Name))
+	})
 	low, high := extremes(variants, func(v *study.Variant) float64 { return summary(v, id).Mean })
 	style := phrase.StyleOver(id, low, high)
 	style.Decimals = min(style.Decimals, phrase.StyleFor(id, study.Interval{Mean: summary(low, id).Mean}, study.Interval{Mean: summary(high, id).Mean}).Decimals)

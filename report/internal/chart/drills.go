@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,7 +15,7 @@ import (
 
 // drillCharts has one for each drill, the one that tells the designs apart most first.
 func drillCharts(s *scene) []*Figure {
-	telling := widestGap(s)
+	telling := s.TellingDrill()
 	figures := []*Figure{drillChart(s, telling)}
 	for _, d := range s.Drills {
 		if d.Mildest == d.Harshest && d != telling {
@@ -26,24 +25,6 @@ func drillCharts(s *scene) []*Figure {
 		}
 	}
 	return figures
-}
-
-// widestGap returns the drill with a range in which the recommended design copes and another trails it most, or failing that, in which any does.
-func widestGap(s *scene) *study.Drill {
-	chosen := slices.Index(s.Designs, s.Reference())
-	gap := func(d *study.Drill) (widest float64) {
-		for _, o := range d.Outcomes {
-			widest = max(widest, math.Tanh(o.Regret-d.Outcomes[chosen].Regret))
-		}
-		if widest > s.Tolerance && d.Outcomes[chosen].Withstood {
-			widest++
-		}
-		if d.Mildest == d.Harshest {
-			return -1
-		}
-		return widest + d.Outcomes[chosen].Harm*1e-9
-	}
-	return slices.MaxFunc(s.Drills, func(a, b *study.Drill) int { return cmp.Compare(gap(a), gap(b)) })
 }
 
 var (
@@ -81,8 +62,8 @@ func severityAxis(d *study.Drill) (a axis, place func(float64) float64) {
 func drillFigure(s *scene, d *study.Drill) (f *Figure, harm axis) {
 	f = &Figure{
 		Name: "drill-" + Slug(d.Name), Title: drillFinding(s, d), Place: Paired, rowHeight: 190,
-		subtitle: "Bad cases: 1 run in 20 loses more. 1 h of demand is all that an average hour brings.",
-		legend:   []legendEntry{{label: "tolerated", line: ink, dashed: true}},
+		subtitle: "Demand lost in the bad case of 1 in 20, as the length of a total outage that would lose as much.",
+		legend:   []legendEntry{{label: "counts as coping", line: ink, dashed: true}},
 	}
 	if s.layout == Slide {
 		f.rowHeight = 290

@@ -40,7 +40,7 @@ func lanesOf(t *sim.Timeline) (lanes []lane) {
 		if first.Outage {
 			l.label, l.colour = "outage in "+zonesWords(zones), ink
 		}
-		if !strings.HasPrefix(first.Name, "drill-") {
+		if !strings.HasPrefix(first.Name, "drill-") && !strings.Contains(l.label, strings.ReplaceAll(first.Name, "-", " ")) {
 			l.label += " (" + first.Name + ")"
 		}
 		at := slices.IndexFunc(lanes, func(other lane) bool { return other.label == l.label })
@@ -117,7 +117,7 @@ func shownPanels(s *scene) (shown []*study.IncidentPanel, worst, chosen *study.I
 		chosen = slices.MinFunc(shown, func(a, b *study.IncidentPanel) int { return cmp.Compare(size(a), size(b)) })
 	}
 	if s.layout != Slide && len(shown) > 2 {
-		shown = slices.Compact([]*study.IncidentPanel{chosen, worst})
+		shown = slices.DeleteFunc(shown, func(p *study.IncidentPanel) bool { return p != chosen && p != worst })
 	}
 	return shown, worst, chosen
 }

@@ -51,12 +51,12 @@ func searchChart(s *scene) *Figure {
 		Reading:  "Small marks are the search's own rough estimates. Only the large ones were confirmed on fresh runs.",
 		legend: []legendEntry{
 			{label: "looks safe", mark: &mark{tint(heat, 0.55), draw.CircleGlyph{}}}, {label: "does not", mark: &mark{rule, draw.CircleGlyph{}}},
-			{label: "the bound", line: ink, dashed: true},
+			{label: "the target", line: ink, dashed: true},
 		},
 	}
 	runnerUp := "closest"
 	if best != nil {
-		f.Title, costs, runnerUp = "The cheapest design that passes: "+phrase.Settings(best), append(costs, best.Cost), "next cheaper"
+		f.Title, costs, runnerUp = "The cheapest design that passes: "+phrase.Settings(best.Set), append(costs, best.Cost), "next cheaper"
 	}
 	y := riskScaleFor(bound, found)
 	f.panels = [][]*panel{{{x: scale(metric.Number, 6, costs...).titled(phrase.PriceLabel(s.Scenario)), y: y.axis, paint: func(e *canvas) {
@@ -73,14 +73,16 @@ func searchChart(s *scene) *Figure {
 				at := xy{cost, max(y.min, y.place(found.Mean))}
 				e.mark(m, at)
 				e.ring(m.colour, e.at(at), 7.5)
-				e.tag(panelText, at, side, label)
+				style := panelText
+				style.Color = m.colour
+				e.tag(style, at, side, label)
 			}
 		}
 		if shown != best {
-			finalist(mark{alarm, polygon{4, 45}}, shown.Cost, bound.Found, 1, runnerUp)
+			finalist(mark{alarm, polygon{4, 45}}, shown.Cost, bound.Found, -1, runnerUp)
 		}
 		if best != nil {
-			finalist(markOf(2), best.Cost, tightest(s, bound), -1, "chosen")
+			finalist(markOf(2), best.Cost, tightest(s, bound), 1, "chosen")
 		}
 	}}}}
 	return f

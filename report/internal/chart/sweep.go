@@ -40,7 +40,7 @@ func (q quantity) title(s *scene) string {
 	}
 	title := phrase.Heading(q.id)
 	if q.expectation != nil {
-		title += " (expected " + q.expectation.Bound + ")"
+		title += ": target " + phrase.Limit(q.expectation)
 	}
 	return title
 }
@@ -110,15 +110,15 @@ func sweepLines(s *scene) *Figure {
 	position := func(v *study.Variant) float64 { return positions[s.Coordinates(v)[0]] }
 	variants := slices.SortedStableFunc(slices.Values(s.Variants), func(a, b *study.Variant) int { return cmp.Compare(position(a), position(b)) })
 	f := &Figure{
-		Name: "sweep", Title: sweepFinding(s), Place: Main, rowHeight: 105, subtitle: s.subtitle("Marks are means, with their intervals."),
+		Name: "sweep", Title: sweepFinding(s), Place: Main, rowHeight: 105, subtitle: s.subtitle("Marks have their intervals, and rings are marks on the same spot."),
 	}
 	if len(s.Variants[0].Expectations) > 0 {
-		f.Reading = "An expectation passes where the whole interval is on the right side of its dashed line."
+		f.Reading = "To pass, a mark's whole interval must clear the dashed line."
 	}
 	if len(s.bases) > 1 {
 		f.legend = baseLegend(s)
 	}
-	f.addLegend(len(s.Variants[0].Expectations) > 0, legendEntry{label: "expectation", line: ink, dashed: true})
+	f.addLegend(len(s.Variants[0].Expectations) > 0, legendEntry{label: "target", line: ink, dashed: true})
 	chosen := s.Cheapest != "" && s.Choices()[0]
 	f.addLegend(chosen, legendEntry{label: "cheapest that passes", area: cheapestShade})
 	var panels []*panel
@@ -134,6 +134,9 @@ func sweepLines(s *scene) *Figure {
 		}
 		if q.expectation != nil {
 			extent = append(extent, q.expectation.Limit)
+		}
+		if q.expectation == nil && metric.Table[q.id].Better == metric.Lower {
+			extent = append(extent, 0) // so that a trifle does not fill the panel
 		}
 		y := scale(metric.Table[q.id].Unit, 5, extent...)
 		panels = append(panels, &panel{title: q.title(s), x: x, y: y, paint: func(e *canvas) {

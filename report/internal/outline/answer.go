@@ -47,7 +47,7 @@ func choiceWords(v *view) (choice, why string) {
 	case v.Recommended == "":
 		return "No design meets every expectation" + inEveryWorld(v) + ".", ""
 	case v.Cheapest == "" && v.WorldsDiffer:
-		return phrase.Leading(v.quoted(chosen.Name)) + " fares best.", "The variants meet different worlds, so this is no choice between equals."
+		return "Of these situations, " + v.quoted(chosen.Name) + " fares best.", unequal
 	case v.Cheapest == "":
 		return choose(v), "It " + outcomeOf(v, v.weakest(chosen)) + "."
 	}
@@ -58,11 +58,27 @@ func choiceWords(v *view) (choice, why string) {
 	return choose(v), fmt.Sprintf("It is %s %s%s.", rank, demandsOn(v.weakest(chosen)), inEveryWorld(v))
 }
 
+// choose names the recommended design: by its settings if it is one of a sweep, and with its description if that is short.
 func choose(v *view) string {
-	if v.weakest(v.Reference()).Today && v.Reference().Name != "today" {
-		return "Choose " + v.quoted(v.Reference().Name) + ", as you have today."
+	const short = 45
+	x := v.weakest(v.Reference())
+	var settings []string
+	for a, isChoice := range v.Choices() {
+		if isChoice {
+			settings = append(settings, v.Sweep[a].Key+"="+v.Sweep[a].Labels[v.Coordinates(x)[a]])
+		}
 	}
-	return "Choose " + v.quoted(v.Reference().Name) + "."
+	switch {
+	case settings != nil && phrase.SeveralBases(v.Scenario):
+		return "Choose " + x.Base + " with " + phrase.Settings(settings) + "."
+	case settings != nil:
+		return "Choose " + phrase.Settings(settings) + "."
+	case x.Today && x.Base != "today":
+		return "Choose " + x.Base + ", as you have today."
+	case x.Description != "" && len(x.Description) <= short:
+		return "Choose " + x.Base + ": " + strings.TrimSuffix(x.Description, ".") + "."
+	}
+	return "Choose " + x.Base + "."
 }
 
 // demandsOn words the only expectation of a variant, or stands for them all.

@@ -103,7 +103,7 @@ func effectOf(v *view, e *study.Effect) string {
 	id, _ := metric.Named(e.Metric)
 	if d := v.drill(e.Drill); d != nil {
 		lost := func(served float64) string { return phrase.Hours((1 - served) * d.Duration.Hours()) }
-		return fmt.Sprintf("%s loses %s of demand instead of %s when %s", v.quoted(e.Variant), lost(e.To), lost(e.From), phrase.Trouble(d, d.Standard))
+		return fmt.Sprintf("%s loses as much as in a total outage of %s, instead of %s, when %s", v.quoted(e.Variant), lost(e.To), lost(e.From), phrase.Trouble(d, d.Standard))
 	}
 	const wide = 0.05
 	change := fromTo(id, e.From, e.To)

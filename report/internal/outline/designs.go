@@ -3,6 +3,7 @@ package outline
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mattn/go-runewidth"
 	"github.com/zonesim/zonesim/report/internal/phrase"
@@ -36,6 +37,8 @@ func designsOf(v *view) (terms []Term) {
 	for i, x := range variants {
 		term := Term{x.Base, texts[i]}
 		switch {
+		case x.Description != "":
+			term.Text = phrase.Capital(strings.TrimSuffix(x.Description, ".")) + "."
 		case len(variants) == 1:
 			term.Name = "Design"
 		case count[texts[i]] > 1 || texts[i] == "":
@@ -52,7 +55,7 @@ func designsOf(v *view) (terms []Term) {
 func overridesOf(x *study.Variant) string {
 	const longest = 160
 	if x.Overrides == "" {
-		return "The scenario as it is written."
+		return "The scenario with no overrides."
 	}
 	return "Sets " + runewidth.Truncate(x.Overrides, longest, "…") + "."
 }
@@ -80,7 +83,7 @@ func placementOf(x *study.Variant) string {
 	case x.Strict:
 		return "Keeps " + zones + " even, and goes without VMs that would make them uneven."
 	case x.Rebalance:
-		return "Takes VMs in any of " + zones + ", and Azure slowly evens them out again."
+		return "Takes VMs in any of " + zones + "; Azure's automatic zone balance slowly evens them."
 	case b.Pools > 0 && b.Balanced:
 		return "A pool spans " + zones + ", and the cluster autoscaler is blind to them."
 	case b.BalanceSimilar:

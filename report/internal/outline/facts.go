@@ -15,9 +15,10 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-// costOf words what the recommended design costs, and sets that against the others if they are few, or else against the next cheaper.
+const costsListed = 4
+
+// costOf words what the recommended design costs, and sets that against the others if they are few, or else against the first and the last.
 func costOf(v *view) string {
-	const most = 4
 	chosen, subject := v.Reference(), ""
 	if chosen.Cost == 0 || v.Search != nil && v.Search.Range != nil {
 		return ""
@@ -31,14 +32,15 @@ func costOf(v *view) string {
 	}
 	if v.PriceMetric() == metric.Cost {
 		text += " at the scenario's prices"
+		if month := phrase.Year / 12; engine.Day <= v.Duration && v.Duration < month/2 {
+			text += ", or " + phrase.Number(chosen.Cost*float64(month)/float64(v.Duration)) + " a month"
+		}
 	} else {
 		text += " (" + phrase.Fixed(chosen.Cost/v.Duration.Hours(), 0) + " VMs)"
 	}
 	others := v.Designs
-	if len(others) > most {
-		others = slices.SortedStableFunc(slices.Values(others), func(a, b *study.Design) int { return cmp.Compare(a.Cost, b.Cost) })
-		at := slices.Index(others, chosen)
-		others = others[max(0, at-1) : max(1, at)+1]
+	if len(others) > costsListed {
+		others = []*study.Design{others[0], others[len(others)-1]}
 	}
 	others = slices.DeleteFunc(slices.Clone(others), func(d *study.Design) bool { return d == chosen || d.Cost == 0 })
 	difference := func(d *study.Design) string { return phrase.More(chosen.Cost/d.Cost - 1) }
@@ -66,34 +68,44 @@ func badCaseOf(v *view) string {
 	failed, _ := x.Metric(metric.Failed)
 	switch {
 	case fallsShort(x):
-		return joined(phrase.Capital(subject)+" "+badShortfall(x), frequency(v, x))
+		return joined(phrase.Capital(subject)+" "+badShortfall(v, x), frequency(v, x))
 	case x.Harm != nil && x.Exact:
-		return joined("None: "+subject+" never falls short.", worstRival(v))
+		return joined("None: "+subject+" never falls short.", cmp.Or(unplayedOutage(v, x), worstRival(v)))
 	case x.Harm != nil:
-		return joined(fmt.Sprintf("None seen, though %s of runs could still fall short.", phrase.Percent(float64(x.Harm.Runs.High))), worstRival(v))
+		return joined(fmt.Sprintf("No shortfall seen, so the risk is under %s a run.", phrase.Percent(float64(x.Harm.Runs.High))), cmp.Or(unplayedOutage(v, x), worstRival(v)))
 	case failed.Max == 0:
-		return "No VM is ever refused. There is no demand to measure harm by."
+		return "No VM is ever refused. Demand is not simulated."
 	case x.Exact:
-		return phrase.Capital(subject) + " is refused " + phrase.Count(int(failed.Max), "VM") + ". There is no demand to measure harm by."
+		return phrase.Capital(subject) + " is refused " + phrase.Count(int(failed.Max), "VM") + ". Demand is not simulated."
 	}
-	return fmt.Sprintf("In the worst run, %s is refused %s. There is no demand to measure harm by.", subject, phrase.Count(int(failed.Max), "VM"))
+	return fmt.Sprintf("In the worst run, %s is refused %s, of about %s asked for. Demand is not simulated.",
+		subject, phrase.Count(int(failed.Max), "VM"), phrase.Number(mean(x, metric.Requested)))
 }
 
 // badShortfall words the one that only 1 in 20 exceed.
-func badShortfall(x *study.Variant) string {
+func badShortfall(v *view, x *study.Variant) string {
 	text, when := "falls "+phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad), ", from "
 	if !x.Exact {
-		text, when = "can fall "+phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad)+" (1 in 20 is worse)", "; its worst starts on "
+		text, when = "can fall "+phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad)+", or worse 1 time in 20", "; in its worst run, that starts on "
 	}
 	if x.Harm.When != "" {
-		text += when + phrase.Date(x.Harm.When)
+		text += when + phrase.Date(x.Harm.When, v.World.Demand == "measured")
 	}
 	return text + "."
 }
 
+// unplayedOutage keeps a clean record from passing for safety where no zone was ever lost.
+func unplayedOutage(v *view, x *study.Variant) string {
+	resilient, measured := x.Metric(metric.TimeResilient)
+	if !measured || resilient.Mean == 1 || v.World.Failures[scenarios.ZoneOutage] > 0 || v.World.Demand == "" {
+		return ""
+	}
+	return "But no zone is lost in this scenario: that would overload it " + phrase.Rough(1-resilient.Mean) + " of the time."
+}
+
 func worstRival(v *view) string {
 	if x, _ := v.extremes(metric.DemandServed); v.question == study.HowDoTheyFare && x != nil && fallsShort(x) {
-		return phrase.Leading(x.Name) + " " + badShortfall(x)
+		return phrase.Leading(x.Name) + " " + badShortfall(v, x)
 	}
 	return ""
 }
@@ -114,7 +126,7 @@ func frequency(v *view, x *study.Variant) string {
 	case v.addsUpToYears():
 		return "A shortfall comes about " + phrase.Often(perYear(v, x)) + "."
 	}
-	return "How often a year depends on how often the scripted trouble comes."
+	return "The scenario forces its trouble, and so cannot say how often a year."
 }
 
 var failureNames = map[scenarios.FailureKind]string{
@@ -148,7 +160,7 @@ func inputsOf(v *view) string {
 	}
 	text := phrase.List(files)
 	if strings.HasPrefix(source.Path, scenarios.ExamplePrefix) {
-		text += " (illustrative)"
+		text += " (not your fleet)"
 	}
 	if stated != nil {
 		text = phrase.Capital(phrase.List(stated)) + ", from " + text

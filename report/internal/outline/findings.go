@@ -241,7 +241,7 @@ func emptySets(v *view) (sentences []string) {
 	var endings []string
 	sets := map[string][]string{}
 	for _, set := range slices.Sorted(maps.Keys(variants)) {
-		ending := "empty, with no VM running"
+		ending := "the run with no VM running"
 		if share := phrase.Percent(likeliest[set]); rarest[set] < likeliest[set] {
 			ending += ", in up to " + share + " of runs"
 		} else if likeliest[set] < 1 {

@@ -23,8 +23,8 @@ type Outline struct {
 // A Section is the report on one scenario.
 type Section struct {
 	Title, Question string
-	// Choice is the answer in a few words, and Why backs it.
-	Choice, Why string
+	// Choice is the answer in a few words, and Why backs it. Limit, if set, says what even that choice does not withstand.
+	Choice, Why, Limit string
 	// Facts say what the choice costs and rests on, and Designs what there was to choose from.
 	Facts, Designs []Term
 	Warnings       []string
@@ -106,6 +106,7 @@ func newSection(v *view) *Section {
 	badCase := ""
 	if v.Stress != nil {
 		s.Choice, s.Why = stressAnswer(v)
+		s.Question, s.Limit = "What breaks it, and which design should we choose?", unmetDrills(v)
 		s.Evidence, s.Details = present(scorecard(v), remediesTable(v)), present(regretsTable(v), resultsTable(v), usageTable(v))
 		s.Findings, badCase = drillFindings(v), worstDrill(v)
 	} else {

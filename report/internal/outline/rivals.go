@@ -131,7 +131,7 @@ func contrastWords(v *view, d *study.Design) string {
 		case c.Verdict != study.Better:
 			loss = cmp.Or(loss, changeWords(v, d, &c))
 		case d.Starved && isPrice:
-			falseSaving = ", and cost less only because VMs fail"
+			falseSaving = ", and cost less only because Azure refuses it VMs"
 		case d.Starved && c.Metric == metric.LargestZoneShare.String(): // a set that lacks VMs looks even
 		case c.Matters || loss == "":
 			gain = cmp.Or(gain, changeWords(v, d, &c))
@@ -162,6 +162,10 @@ func changeWords(v *view, d *study.Design, c *study.Contrast) string {
 		return strings.TrimSuffix("fall "+shortfallWords(x)+", "+where, ", ")
 	case id == metric.DemandServed && c.Verdict == study.Better:
 		return joined("serve more of the demand", where)
+	case id == v.PriceMetric() && len(v.Designs) <= costsListed && c.To > c.From:
+		return joined("cost more", where) // the facts say how much
+	case id == v.PriceMetric() && len(v.Designs) <= costsListed:
+		return joined("cost less", where)
 	case id == v.PriceMetric() && c.From > 0:
 		return joined("cost "+phrase.More(c.To/c.From-1), where)
 	case len(c.In) > 1:
@@ -179,7 +183,7 @@ func verbOf(c *study.Contrast) string {
 
 // plainNames words the metrics whose labels do not speak for themselves in a sentence.
 var plainNames = map[metric.ID]string{
-	metric.TimeResilient:    "the time with enough spare to lose a zone",
+	metric.TimeResilient:    "the time that it would survive losing a zone",
 	metric.LargestZoneShare: "the share of VMs in the largest zone", metric.LargestZoneShareMax: "the largest zone's peak share",
 	metric.ScaleReversals: "the times that autoscale undoes its own step", metric.SkewMean: "the gap in VMs between its zones",
 	metric.LongestOverload: "the longest overload", metric.LongestImbalance: "the longest imbalance",

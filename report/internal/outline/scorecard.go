@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/zonesim/zonesim/report/internal/phrase"
-	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -37,7 +36,7 @@ func scorecard(v *view) *Table {
 			if !d.Outcomes[i].Withstood {
 				return Cell{Text: strings.Replace(badShortfallIn(d, i), " short for", " for", 1), Harmful: true}
 			}
-			if mean(d.Variants[i], metric.UpgradesFailed) > mean(v.Variants[i], metric.UpgradesFailed)+0.5 {
+			if d.Outcomes[i].UpgradeFails > 0 {
 				return Cell{Text: "upgrade fails", Harmful: true}
 			}
 			return Cell{Text: "copes"}
@@ -93,7 +92,7 @@ func remediesTable(v *view) *Table {
 	if t.Rows == nil {
 		return nil
 	}
-	t.Note = joined(append([]string{"Costs are against today's."}, provisos...)...)
+	t.Note = joined(append([]string{"Costs are against " + v.CostBasis + " as it is."}, provisos...)...)
 	return t
 }
 
@@ -105,7 +104,7 @@ func regretsTable(v *view) *Table {
 			return Cell{Text: phrase.Hours(lost(d, i)), Harmful: d.Outcomes[i].Regret > v.Tolerance}
 		}))
 	}
-	t.Note = "Demand is counted in time: 1 h is all that an average hour brings. The recommended design is the one that trails the best by least in its worst drill, or the simpler where that hardly differs."
+	t.Note = "Each is the length of a total outage that would lose as much. The recommended design is the one that trails the best by least in its worst drill, or the simpler where that hardly differs."
 	return t
 }
 
@@ -113,7 +112,7 @@ func regretsTable(v *view) *Table {
 func drillFindings(v *view) (all []Finding) {
 	var told []string
 	for _, d := range v.Drills {
-		if r := cheapestRemedy(v, d); r != nil && !slices.Contains(told, r.Change) {
+		if r := cheapestRemedy(v, d); r != nil && r.Kind != "second-size" && !slices.Contains(told, r.Change) { // a drill strikes every size
 			told = append(told, r.Change)
 			all = append(all, Finding{"To try " + r.Change + ":", commandLine("stress", []*study.Scenario{v.Scenario}, repeated("--set", r.Set)...)})
 		}

@@ -21,14 +21,20 @@ func searchAnswer(v *view) (choice, why string) {
 		why = fmt.Sprintf("To cope is to meet %s. %s was tried from %v to %v.", demandsOn(v.Variants[0]), found.Keys[0], found.Range.From, found.Range.To)
 	case found.Best != nil:
 		choice = "Choose " + candidateName(v, found.Best) + "."
-		why = fmt.Sprintf("Of the %s tried, it is the cheapest that meets %s%s", phrase.Count(len(found.Tried), "design"), demandsOn(v.Variants[0]), inEveryWorld(v))
+		why = fmt.Sprintf("That is %s. Of the %s tried, it is the cheapest that meets %s%s",
+			phrase.List(found.Best.Set), phrase.Count(len(found.Tried), "design"), demandsOn(v.Variants[0]), inEveryWorld(v))
 		if !v.Exact() {
 			why += ", confirmed on " + phrase.Count(v.Runs, "fresh run")
 		}
 		why += ". " + nextCheaper(v)
 	default:
 		choice = "No design in these ranges passes."
-		why = fmt.Sprintf("The closest, %s, %s. Widen a range, or loosen the bound.", candidateName(v, found.Closest), missWords(&found.Closest.Closest))
+		why = fmt.Sprintf("The closest, %s, %s.", candidateName(v, found.Closest), missWords(&found.Closest.Closest))
+		if e := found.Closest.Closest; e.Verdict == study.Fail {
+			why += " Widen a range, or loosen the bound."
+		} else if e.Reason == "" {
+			why += " More --runs may settle that."
+		}
 	}
 	if found.Skipped > 0 {
 		why += fmt.Sprintf(" Skipped as invalid: %s, since %s.", phrase.Count(found.Skipped, "value"), found.SkippedFor)
@@ -38,9 +44,9 @@ func searchAnswer(v *view) (choice, why string) {
 
 func candidateName(v *view, c *study.Candidate) string {
 	if slices.ContainsFunc(v.Search.Tried, func(t study.Trial) bool { return t.Variant != c.Variant }) {
-		return c.Variant + " with " + phrase.Settings(c)
+		return c.Variant + " with " + phrase.Settings(c.Set)
 	}
-	return phrase.Settings(c)
+	return phrase.Settings(c.Set)
 }
 
 func nextCheaper(v *view) string {

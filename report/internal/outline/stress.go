@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/zonesim/zonesim/report/internal/phrase"
@@ -25,13 +24,13 @@ func (v *view) drill(name string) *study.Drill {
 // chosen returns the position of the recommended design in each drill.
 func (v *view) chosen() int { return slices.Index(v.Variants, v.weakest(v.Reference())) }
 
-// stressAnswer names the design to choose, where each other does worse or better, and what would mend the rest.
+// stressAnswer names the design to choose, and where each other does worse or better.
 func stressAnswer(v *view) (choice, why string) {
 	choice = choose(v)
 	if len(v.Variants) == 1 {
 		choice = "There is one design to weigh."
 	}
-	return choice, joined(slices.Concat([]string{calmOverloads(v)}, weaknesses(v), strengths(v), []string{unmetDrills(v)})...)
+	return choice, joined(slices.Concat([]string{calmOverloads(v)}, weaknesses(v), strengths(v))...)
 }
 
 func calmOverloads(v *view) string {
@@ -105,19 +104,13 @@ func setAgainst(v *view, d *study.Drill, worse, better int) string {
 	name := v.Variants[better].Name
 	limit, further := d.Limits[v.Variants[worse].Name], d.Limits[name]
 	if limit != nil && further != nil && math.Abs(*further-d.Mildest) > math.Abs(*limit-d.Mildest) {
-		return fmt.Sprintf("overloads once %s; %s withstands %s", phrase.Trouble(d, firstBroken(d, worse, *limit)), name, phrase.Withstood(d, name))
+		return fmt.Sprintf("overloads once %s; %s withstands %s", phrase.TroublePast(d, *limit), name, phrase.Withstood(d, name))
 	}
 	then := "withstands that"
 	if !d.Outcomes[better].Withstood {
-		then = "loses " + phrase.More(lost(d, better)/lost(d, worse)-1) + " demand on average"
+		then = lossAgainst(d, better, worse)
 	}
 	return fmt.Sprintf("falls %s when %s; %s %s", badShortfallIn(d, worse), phrase.Trouble(d, d.Standard), name, then)
-}
-
-// firstBroken returns the mildest severity past a design's limit.
-func firstBroken(d *study.Drill, design int, limit float64) float64 {
-	curve := d.Outcomes[design].Curve
-	return curve[min(len(curve)-1, slices.IndexFunc(curve, func(point [2]float64) bool { return point[0] == limit })+1)][0]
 }
 
 // lost returns the mean demand that a design leaves unserved in a drill, in hours of average demand.
@@ -135,17 +128,27 @@ func badShortfallIn(d *study.Drill, design int) string {
 // strengths says where another design does better than the recommended one.
 func strengths(v *view) (sentences []string) {
 	for rival, x := range v.Variants {
-		var troubles []string
-		for _, d := range v.Drills {
-			if gap(v, d, v.chosen(), rival) > 0 {
-				troubles = append(troubles, phrase.Trouble(d, d.Standard))
-			}
+		d := clearest(v, v.chosen(), rival)
+		if d == nil {
+			continue
 		}
-		if troubles != nil {
-			sentences = append(sentences, fmt.Sprintf("%s does better when %s.", phrase.Leading(x.Name), strings.Join(troubles, ", or when ")))
+		text := fmt.Sprintf("%s does better when %s", phrase.Leading(x.Name), phrase.Trouble(d, d.Standard))
+		if d.Outcomes[rival].Withstood {
+			text += ", where it copes"
+		} else {
+			text += ", where it " + lossAgainst(d, rival, v.chosen())
 		}
+		others := slices.DeleteFunc(slices.Clone(v.Drills), func(other *study.Drill) bool { return other == d || gap(v, other, v.chosen(), rival) == 0 })
+		if len(others) > 0 {
+			text += ", and in " + phrase.Count(len(others), "more drill")
+		}
+		sentences = append(sentences, text+".")
 	}
 	return sentences
+}
+
+func lossAgainst(d *study.Drill, design, other int) string {
+	return "loses " + phrase.More(lost(d, design)/lost(d, other)-1) + " demand"
 }
 
 // cheapestRemedy returns that for a drill, or nil if none helps.

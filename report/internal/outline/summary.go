@@ -1,7 +1,9 @@
 package outline
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zonesim/zonesim/report/internal/phrase"
 	"github.com/zonesim/zonesim/scenarios/metric"
@@ -17,6 +19,7 @@ func summaryTables(v *view) []*Table {
 		l.label = phrase.Heading(id)
 		lines = append(lines, l)
 	}
+	lines = append(lines, finalLine(v)...)
 	price := metricLine(v, v.PriceMetric())
 	price.label = phrase.PriceLabel(v.Scenario)
 	verdicts, notes := verdictLines(v)
@@ -106,4 +109,29 @@ func harmLines(v *view) []line {
 	return append(lines, lineOf(v, "Shortfalls "+phrase.Period(v.Duration), ifShort("0", func(x *study.Variant) Cell {
 		return Cell{Text: phrase.Number(mean(x, metric.Shortfalls))}
 	})))
+}
+
+// finalLine says where the VMs end up, if placing them is all that the scenario is about.
+func finalLine(v *view) []line {
+	if v.wide() || v.measured(metric.DemandServed) != nil {
+		return nil
+	}
+	return []line{lineOf(v, "VMs by zone at the end", func(x *study.Variant) Cell {
+		byZone := map[string]float64{}
+		for _, set := range slices.Sorted(maps.Keys(x.Final)) {
+			for zone, vms := range x.Final[set] {
+				byZone[zone] += vms
+			}
+		}
+		var counts []string
+		for _, zone := range slices.Sorted(maps.Keys(byZone)) {
+			if zone != "regional" {
+				counts = append(counts, phrase.Fixed(byZone[zone], 0))
+			}
+		}
+		if regional := byZone["regional"]; regional > 0 {
+			return Cell{Text: strings.Join(counts, "/") + ", and " + phrase.Fixed(regional, 0) + " regional"}
+		}
+		return Cell{Text: strings.Join(counts, "/")}
+	})}
 }

@@ -92,9 +92,9 @@ func failedUpgrades(v *view) string {
 	if x, failed := most(v, func(x *study.Variant) float64 { return mean(x, metric.UpgradesFailed) }); failed > 0 {
 		return v.in(x, phrase.Number(failed)+" "+english.PluralWord(int(math.Ceil(failed)), "upgrade fails", "upgrades fail")+" a run"+cause)
 	}
-	for drill, x := range v.AllVariants {
-		if d := v.drill(drill); d != nil && x.Name == v.Reference().Name && mean(x, metric.UpgradesFailed) > 0 {
-			return fmt.Sprintf("When %s, the upgrade fails in %s of runs%s", phrase.Trouble(d, d.Standard), phrase.Rough(min(1, mean(x, metric.UpgradesFailed))), cause)
+	for i := 0; v.Stress != nil && i < len(v.Drills); i++ {
+		if d := v.Drills[i]; d.Outcomes[v.chosen()].UpgradeFails > 0 {
+			return fmt.Sprintf("When %s, the upgrade fails in %s of runs%s", phrase.Trouble(d, d.Standard), phrase.Rough(d.Outcomes[v.chosen()].UpgradeFails), cause)
 		}
 	}
 	return ""

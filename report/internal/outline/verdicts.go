@@ -59,6 +59,9 @@ func worldWords(v *view, variants []string, d *study.Design) string {
 	for _, name := range variants {
 		values = append(values, v.Sweep[axis].Labels[v.Coordinates(v.byName[name])[axis]])
 	}
+	if key, assumed := strings.CutPrefix(v.Sweep[axis].Key, "assume."); assumed && len(values) == 1 {
+		return "if " + phrase.Assumption(key, values[0])
+	}
 	return "with " + v.Sweep[axis].Key + " at " + phrase.List(values)
 }
 
@@ -108,7 +111,7 @@ func unevenContest(v *view) string {
 		sentences = append(sentences, "It is not held to "+phrase.List(spared)+", as others are.")
 	}
 	if v.WorldsDiffer {
-		sentences = append(sentences, "The variants meet different worlds, so this is no choice between equals.")
+		sentences = append(sentences, unequal)
 	}
 	return joined(sentences...)
 }
@@ -128,6 +131,9 @@ func turns(v *view) string {
 	const most = 4
 	var clauses []string
 	for a, axis := range v.Sweep {
+		if strings.HasPrefix(axis.Key, "assume.") && len(v.Designs) > 1 {
+			continue // each rival's sentence has it
+		}
 		for _, base := range v.Bases() {
 			along := v.along(a, base)
 			for i := 1; i < len(along); i++ {
@@ -147,7 +153,7 @@ func turns(v *view) string {
 	} else if left := len(clauses) - most; left > 0 {
 		clauses = append(clauses[:most], "the table has "+phrase.Count(left, "more turn"))
 	}
-	return "Where the verdict turns: " + strings.Join(clauses, "; ") + "."
+	return "The verdict turns: " + strings.Join(clauses, "; ") + "."
 }
 
 // standing words a variant's verdict, or without expectations whether it copes.
@@ -166,3 +172,5 @@ func standing(x *study.Variant) string {
 }
 
 var verdictVerbs = map[study.Verdict]string{study.Pass: "passes", study.Fail: "fails", study.Unresolved: "is unresolved"}
+
+const unequal = "The variants differ in what happens to them, and not only in what you choose."

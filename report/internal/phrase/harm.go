@@ -119,13 +119,28 @@ func Severity(d *study.Drill, severity float64) string {
 
 // Trouble words a drill at a severity, as in "a zone is sold out for 3 h".
 func Trouble(d *study.Drill, severity float64) string {
-	amount := Severity(d, severity)
-	if drills.Unit(d.Unit) == drills.Share {
-		amount += " of a zone"
-		if severity == 1 {
-			amount = "a whole zone"
-		}
+	if drills.Unit(d.Unit) == drills.Share && severity == 1 {
+		return troubleOf(d, "a whole zone")
 	}
+	return troubleOf(d, amountOf(d, severity))
+}
+
+// TroublePast words a drill that is just harsher than a limit.
+func TroublePast(d *study.Drill, limit float64) string {
+	if drills.Unit(d.Unit) == drills.VMs {
+		return Trouble(d, limit-1)
+	}
+	return troubleOf(d, "over "+amountOf(d, limit))
+}
+
+func amountOf(d *study.Drill, severity float64) string {
+	if drills.Unit(d.Unit) == drills.Share {
+		return Severity(d, severity) + " of a zone"
+	}
+	return Severity(d, severity)
+}
+
+func troubleOf(d *study.Drill, amount string) string {
 	if known := drills.Named(d.Name); known != nil {
 		return strings.Replace(known.Trouble, "%s", amount, 1)
 	}
@@ -156,11 +171,13 @@ func Withstood(d *study.Drill, design string) string {
 	}
 }
 
-// Date writes one of those in results, on the scenario's clock.
-func Date(written string) string {
+// Date writes one of those in results, on the scenario's clock. Unless it is real, only the weekday and the time mean anything.
+func Date(written string, isReal bool) string {
 	date, err := time.Parse(time.RFC3339, written)
 	if err != nil {
 		return written
+	} else if isReal {
+		return date.Format("Monday 2 January, 15:04")
 	}
-	return date.Format("Monday 2 January, 15:04")
+	return date.Format("Monday at 15:04")
 }

@@ -28,15 +28,6 @@ func Label(s *study.Scenario, v *study.Variant) string {
 	return strings.Join(parts, ", ")
 }
 
-// shortKey returns the last word of one of several keys, if no other ends in it.
-func shortKey(axes []scenarios.Axis, a int) string {
-	last := func(axis scenarios.Axis) string { return lastWord(axis.Key) }
-	if len(axes) == 1 || slices.ContainsFunc(axes, func(other scenarios.Axis) bool { return other.Key != axes[a].Key && last(other) == last(axes[a]) }) {
-		return axes[a].Key
-	}
-	return last(axes[a])
-}
-
 // SeveralBases reports whether there is more than one variant before the sweep. It need
 // look no further than the second, as combinations keep their variants together.
 func SeveralBases(s *study.Scenario) bool {
@@ -81,42 +72,9 @@ func Limit(e *study.Expectation) string {
 	return text + " in " + Number(e.Percentile) + "% of runs"
 }
 
-// Settings words the values of a design that a search tried.
-func Settings(c *study.Candidate) string {
-	var parts []string
-	for _, set := range c.Set {
-		parts = append(parts, strings.Replace(set, "=", " = ", 1))
-	}
-	return List(parts)
-}
-
-// Assumption words how Azure behaves if a key of [assume] has a value.
-func Assumption(key, value string) string {
-	if words, known := assumptions[key+"="+value]; known {
-		return words
-	} else if words, known := assumptions[key]; known {
-		return words + value
-	}
-	return key + " = " + value
-}
-
-var assumptions = map[string]string{
-	"strict_fixed_zones=all-or-nothing": "strict refuses all of a request that does not fit",
-	"strict_fixed_zones=partial":        "strict grants the part of a request that fits",
-	"strict_auto_zones=most-zones":      "strict prefers more zones to more VMs",
-	"strict_auto_zones=most-instances":  "strict prefers more VMs to more zones",
-	"full_zone=skipped":                 "Azure passes over a full zone",
-	"full_zone=fails":                   "a full zone fails its share of a request",
-	"failed_instances=kept":             "Failed VMs stay",
-	"failed_instances=removed":          "someone deletes Failed VMs at once",
-	"outage_repairs=false":              "repairs leave the VMs of a lost zone alone",
-	"outage_repairs=true":               "repairs replace the VMs of a lost zone",
-	"rebalance_cooldown":                "the balancer's pause between moves is ",
-	"metric_delay":                      "metrics reach autoscale after ",
-}
-
 // plainLabels heads the lines whose metrics have a name that a stranger would have to look up.
 var plainLabels = map[metric.ID]string{
+	metric.TimeResilient:    "Time able to survive a zone loss",
 	metric.LargestZoneShare: "VMs in the largest zone",
 	metric.ScaleReversals:   "Autoscale steps undone", metric.SkewMean: "Gap between zones, in VMs", metric.TimeBalanced: "Time with even zones",
 }
@@ -157,22 +115,6 @@ func Product(size string, spot bool) string {
 	}
 	return cmp.Or(size, "Regular")
 }
-
-// keyMeanings explains the keys that are most often swept or varied, by their last word.
-var keyMeanings = map[string]string{
-	"min": "The fewest VMs that scaling leaves.", "max": "The most VMs that scaling adds up to.", "instances": "The VMs at the start.",
-	"threshold": "The reading at which that autoscale rule acts.", "cooldown": "How long that autoscale rule waits after a step.",
-	"reserved": "The VMs reserved in each zone, and paid for even when idle.", "regular_base": "How many VMs are regular before any is Spot.",
-	"regular_share": "The share of further VMs that are regular, and not Spot.", "evictions": "The chance that Azure takes a Spot VM back within an hour.",
-	"quota_vcpus": "The subscription's limit on vCPUs.", "upgrade_surge": "The extra VMs that an upgrade adds while it runs.",
-	"capacity": "The most VMs that Azure can give you there.", "mtbf": "The mean time between those failures.", "lasts": "How long that failure lasts.",
-	"headroom": "How far the cluster is sized above its demand.", "boot": "How long a new VM takes to serve.",
-}
-
-// KeyMeaning explains a key of a scenario, or is empty for one that is seldom varied.
-func KeyMeaning(key string) string { return keyMeanings[lastWord(key)] }
-
-func lastWord(key string) string { return key[strings.LastIndex(key, ".")+1:] }
 
 // Service names one within a sentence.
 func Service(name string) string {

@@ -73,7 +73,7 @@ var documentKeys = []form.Key[Document]{
 		func(d *Document, v []eventDraft) { d.events = v }),
 	form.Field("assume", assumeKind, tree.NewTable(), "Our choices where Azure is silent.",
 		func(d *Document, v engine.Assumptions) { d.Assume = v }),
-	form.Field("variant", form.Raw(variantsShape), nil, "Alternatives to compare, each a table of overrides. The first is the baseline.",
+	form.Field("variant", form.Raw(variantsShape), nil, "Alternatives to compare, each a table of overrides and perhaps a `description`. The first is the baseline.",
 		func(*Document, *tree.Node) {}),
 	form.Field("sweep", form.Raw(sweepShape), nil, "Overrides, each with a list of values. Every combination is crossed with every variant.",
 		func(*Document, *tree.Node) {}),

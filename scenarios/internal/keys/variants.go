@@ -85,5 +85,5 @@ func unknownOverride(r *form.Reader, root *tree.Node, key string, value *tree.No
 func overridesShape() *form.Shape {
 	keys := slices.DeleteFunc(slices.Clone(setKind.Keys), func(k form.KeyInfo) bool { return DocumentShape.Child(k.Name) != nil })
 	keys = append(keys, DocumentShape.Keys...)
-	return &form.Shape{Name: "variant", Keys: slices.DeleteFunc(keys, func(k form.KeyInfo) bool { return slices.Contains(SharedKeys, k.Name) })}
+	return &form.Shape{Name: "variant", Keys: slices.DeleteFunc(keys, func(k form.KeyInfo) bool { return k.Name != "description" && slices.Contains(SharedKeys, k.Name) })}
 }

@@ -15,8 +15,8 @@ type Variant struct {
 	// Combination numbers the sweep combination, and Swept holds its values.
 	Combination int
 	Swept       map[string]any
-	// Overrides is the variant's table, on one line.
-	Overrides string
+	// Overrides is the variant's table on one line, and Summary the description in it.
+	Overrides, Summary string
 	// IsToday is set if the variant has one of compare's designs, and that changes nothing.
 	IsToday bool
 
