@@ -7,8 +7,6 @@ import (
 	"github.com/zonesim/zonesim/scenarios/internal/model"
 	"github.com/zonesim/zonesim/scenarios/internal/problem"
 	"github.com/zonesim/zonesim/scenarios/internal/prose"
-	"github.com/zonesim/zonesim/scenarios/internal/tree"
-	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
 // The parts of a scenario, which internal/model describes.
@@ -109,28 +107,11 @@ func Schema() ([]byte, error) { return keys.Schema() }
 // Reference returns the keys of a scenario as Markdown tables.
 func Reference() string { return keys.Reference() }
 
-// FormatTime writes a time as a scenario would, such as "3d 9h".
-func FormatTime(t engine.Seconds) string { return units.FormatTime(t) }
-
 // FormatRule writes a rule's condition and its action as a scenario would.
 func FormatRule(rule *engine.Rule) (condition, scale string) { return keys.FormatRule(rule) }
 
-// Quote writes text as a TOML string.
-func Quote(text string) string { return tree.Quote(text) }
-
 // EvenShare returns what the i-th of some parts gets of n.
 func EvenShare(n, parts, i int) int { return designs.EvenShare(n, parts, i) }
-
-// Printable replaces control characters by spaces, so that a user's text stays text.
-func Printable(text string) string { return prose.Printable(text) }
-
-// WithoutComments returns TOML that means the same, without its comments.
-func WithoutComments(text string) string { return tree.WithoutComments(text) }
-
-// Wrap breaks text into printable lines of a width, as measure takes it.
-func Wrap(text string, width float64, measure func(string) float64) []string {
-	return prose.Wrap(text, width, 0, measure)
-}
 
 // BuildOf sums up what a design consists of.
 func BuildOf(v *Variant) Build { return model.BuildOf(v) }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios/internal/prose"
+	"github.com/zonesim/zonesim/scenarios/internal/tree"
 	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
@@ -21,4 +23,21 @@ func TimeIn(v *Variant, text string) (at engine.Seconds, understood bool) {
 	}
 	at, err := units.ParseTime(logClock.ReplaceAllString(text, "${1}d${2}h${3}m0${4}s"))
 	return at, err == nil
+}
+
+// FormatTime writes a time as a scenario would, such as "3d 9h".
+func FormatTime(t engine.Seconds) string { return units.FormatTime(t) }
+
+// Quote writes text as a TOML string.
+func Quote(text string) string { return tree.Quote(text) }
+
+// Printable replaces control characters by spaces, so that a user's text stays text.
+func Printable(text string) string { return prose.Printable(text) }
+
+// WithoutComments returns TOML that means the same, without its comments.
+func WithoutComments(text string) string { return tree.WithoutComments(text) }
+
+// Wrap breaks text into printable lines of a width, as measure takes it.
+func Wrap(text string, width float64, measure func(string) float64) []string {
+	return prose.Wrap(text, width, 0, measure)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/study"
@@ -122,4 +123,22 @@ func Service(name string) string {
 		return "the main service"
 	}
 	return name
+}
+
+// Metric returns a metric's label for use within a sentence.
+func Metric(id metric.ID) string {
+	label := metric.Table[id].Label
+	if strings.HasPrefix(label, "VM") {
+		return label
+	}
+	return strings.ToLower(label[:1]) + label[1:]
+}
+
+// List joins items as a sentence would: "a, b and c". It counts those past the sixth.
+func List(items []string) string {
+	const most = 6
+	if len(items) > most {
+		items = append(items[:most-1:most-1], Count(len(items)-most+1, "other"))
+	}
+	return english.WordSeries(items, "and")
 }

@@ -1,12 +1,7 @@
 package phrase
 
 import (
-	"strings"
-
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios/metric"
 )
 
 // A Reason is why instances fail, or why the balancer waits.
@@ -45,19 +40,4 @@ func named[T interface {
 		reasons[i].Name = T(i).String()
 	}
 	return reasons
-}
-
-// Metric returns a metric's label for use within a sentence.
-func Metric(id metric.ID) string {
-	label := metric.Table[id].Label
-	return strings.ToLower(label[:1]) + label[1:]
-}
-
-// List joins items as a sentence would: "a, b and c". It counts those past the sixth.
-func List(items []string) string {
-	const most = 6
-	if len(items) > most {
-		items = append(items[:most-1:most-1], Count(len(items)-most+1, "other"))
-	}
-	return english.WordSeries(items, "and")
 }
