@@ -168,11 +168,8 @@ func (a *Agenda) watchRoom(w *watchedSet, s *sleep) {
 // takeChanges wakes whoever waits for what has been announced: on this tick, or on
 // the next for the sets up to done, whose turn is over.
 func (a *Agenda) takeChanges(tick, done int) {
-	if a.run.Board.Any(changes.Controllers) {
+	if board := a.run.Board; board.Any(changes.Controllers) || board.Any(changes.Clusters) {
 		a.spread(tick, done)
-	}
-	if a.run.Board.Any(changes.Clusters) {
-		a.wakeClusters(tick)
 	}
 }
 
@@ -190,6 +187,9 @@ func (a *Agenda) wakeClusters(tick int) {
 
 func (a *Agenda) spread(tick, done int) {
 	board := a.run.Board
+	if board.Any(changes.Clusters) {
+		a.wakeClusters(tick)
+	}
 	changed := board.TakeAll(changes.Controllers)
 	for set, k := range board.BySet(changes.Controllers) {
 		a.wake(set, k, tick, done)

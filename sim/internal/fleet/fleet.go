@@ -167,10 +167,9 @@ func (f *Fleet) Build(pl *engine.Placement, vmType int, regional bool, role Role
 func (f *Fleet) giveSizes(created []Place, sizes []int, in State) {
 	for i, at := range created {
 		v := &f.vms[at]
-		v.Class, v.state = NewClass(v.Type()+sizes[i], v.Zone(), v.list(), v.Role()), Gone
-		f.batchState(v, in)
+		v.Class = NewClass(v.Type()+sizes[i], v.Zone(), v.list(), v.Role())
+		f.tally(v.Class, Gone, in, 1)
 	}
-	f.closeBatches()
 }
 
 // link puts a new VM at the end of its list. The caller tallies it, and says when its boot ends.
@@ -207,7 +206,7 @@ func (f *Fleet) grow() {
 func (f *Fleet) Renew(at Place) {
 	v := &f.vms[at]
 	f.setState(v, Booting)
-	f.unlink(at)
+	f.unlink(&f.lists[v.list()], at)
 	f.renewed = append(f.renewed, f.link(v.Class, Booting))
 }
 
@@ -221,15 +220,16 @@ func (f *Fleet) BootRenewed() {
 
 // Remove deletes a VM.
 func (f *Fleet) Remove(at Place) {
-	f.setState(&f.vms[at], Gone)
-	f.unlink(at)
+	v := &f.vms[at]
+	f.setState(v, Gone)
+	f.unlink(&f.lists[v.list()], at)
 }
 
 // unlink frees the place of a VM that is gone.
-func (f *Fleet) unlink(at Place) {
+func (f *Fleet) unlink(l *list, at Place) {
 	vms := f.vms
 	v := &vms[at]
-	l, before, after := &f.lists[v.list()], v.next[older], v.next[newer]
+	before, after := v.next[older], v.next[newer]
 	if before == NoPlace {
 		l.end[older] = after
 	} else {

@@ -87,7 +87,7 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 		case l.next == NoBoots || links[l.next].set != set:
 			f.setState(v, Ready) // the last, and often the only one
 		default:
-			f.batchState(v, Ready)
+			f.batchState(&f.lists[v.list()], v, Ready)
 		}
 	}
 	l.next, b.free = b.free, first

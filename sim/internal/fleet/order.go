@@ -59,11 +59,11 @@ func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
 		if list == engine.NoZone {
 			break
 		}
-		at := f.lists[list].cursor
-		v := &f.vms[at]
+		l := &f.lists[list]
+		v := &f.vms[l.cursor]
 		next := v.next[outward(p)]
-		f.batchState(v, Gone)
-		f.unlink(at)
+		f.batchState(l, v, Gone)
+		f.unlink(l, l.cursor)
 		f.offer(p, list, next)
 	}
 	f.closeBatches()
@@ -78,15 +78,13 @@ func (f *Fleet) offer(p *engine.Policy, list int, at Place) {
 			break
 		}
 	}
-	f.lists[list].cursor, f.ranks[list] = at, f.rank(p, list, id)
-}
-
-// rank returns that of a list whose candidate has an id, which may be NoVM.
-func (f *Fleet) rank(p *engine.Policy, list, id int) engine.RemovalRank {
+	l := &f.lists[list]
+	l.cursor = at
 	if list == f.RegionalList() {
-		return engine.RegionalRank(list, id)
+		f.ranks[list] = engine.RegionalRank(list, id)
+	} else {
+		f.ranks[list] = p.ZoneRank(list, f.totals.Count[list]-l.n, id)
 	}
-	return p.ZoneRank(list, f.totals.Count[list]-f.lists[list].n, id)
 }
 
 // ScaleInMixed is ScaleIn for a set with VMs of both kinds, whose shares it keeps if it can (K5).

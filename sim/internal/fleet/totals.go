@@ -118,42 +118,38 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 	f.site.Board.Announce(f.set, news)
 }
 
-// A batch is VMs of one class that went through the same change of state, and
-// have yet to be tallied. It lets an operation update the totals once for each
-// zone, and not once for each VM.
+// A batch is VMs that were alike and went through the same change of state, and have yet to be
+// tallied. It lets an operation update the totals once for each zone, and not once for each VM.
 type batch struct {
-	change
-	n int
+	Class
+	from, to State
+	n        int
 }
 
-// A change packs a Class, and the states before and after.
-type change uint64
-
-// batchState is setState for one of many. The totals lag until closeBatches.
-func (f *Fleet) batchState(v *VM, to State) {
-	b, c := &f.lists[v.list()].batch, change(v.Class)<<32|change(v.state)<<16|change(to)
-	if b.change != c || v.has(protected|repairing) {
-		f.openBatch(v, c)
+// batchState is setState for one of many, which all go to the same state. The totals lag until closeBatches.
+func (f *Fleet) batchState(l *list, v *VM, to State) {
+	if l.Class != v.Class || l.from != v.state || v.has(protected|repairing) {
+		f.openBatch(v, to)
 	}
-	b.n++
+	l.n++
 	v.state = to
 }
 
 // openBatch does the rare part of batchState.
-func (f *Fleet) openBatch(v *VM, c change) {
-	if b := &f.lists[v.list()].batch; b.change != c {
-		if b.n > 0 {
-			f.closeBatch(b)
-		}
-		b.change = c
-		f.openBatches |= 1 << (v.list() & 63)
+func (f *Fleet) openBatch(v *VM, to State) {
+	b := &f.lists[v.list()].batch
+	if b.n > 0 && (b.Class != v.Class || b.from != v.state) {
+		f.closeBatch(b)
 	}
-	f.enterState(v, State(c))
+	b.Class, b.from, b.to = v.Class, v.state, to
+	f.openBatches |= 1 << (v.list() & 63)
+	f.enterState(v, to)
 }
 
+// closeBatch leaves it as one that no VM fits.
 func (f *Fleet) closeBatch(b *batch) {
-	f.tally(Class(b.change>>32), State(b.change>>16), State(b.change), b.n)
-	*b = batch{}
+	f.tally(b.Class, b.from, b.to, b.n)
+	b.from, b.n = Gone, 0
 }
 
 func (f *Fleet) closeBatches() {

@@ -48,10 +48,8 @@ func (d *demandMeter) addUp(c *clock.Clock) {
 	// The first point and the last count only as far as they lie within the stretch.
 	exposed -= (d.since - engine.Seconds(d.Starts[first])) * engine.Seconds(branchless.OneIf(d.Values[first] > safe))
 	exposed -= (d.Until() - now) * engine.Seconds(branchless.OneIf(d.Value() > safe))
-	for i := first; i <= d.Point() && overloaded; i++ {
-		if from, to := max(d.since, engine.Seconds(d.Starts[i])), min(now, engine.Seconds(d.Starts[i+1])); d.Values[i] > full && from < to {
-			d.addOverload(d.Values[i], from, to)
-		}
+	if overloaded {
+		d.findOverloads(first, full, now)
 	}
 	d.since, d.exposed = now, d.exposed+exposed
 }
@@ -85,8 +83,28 @@ func countAbove(values []float64, safe, full float64) (aboveSafe int, anyAboveFu
 	return int(count), borrows>>63 != 0
 }
 
-func (d *demandMeter) addOverload(demand float64, from, to engine.Seconds) {
-	unserved, isNew := (demand-d.supply)*float64(to-from), d.shortfalls == 0 || from-d.overloaded.end >= engine.Hour
+// findOverloads enters each unbroken stretch of points above full, from the first one up to now.
+func (d *demandMeter) findOverloads(first int, full float64, now engine.Seconds) {
+	values, supply := d.Values[:d.Point()+1], d.supply
+	for i := first; i < len(values); i++ {
+		from := max(d.since, engine.Seconds(d.Starts[i]))
+		to, peak, unserved := from, 0.0, 0.0
+		for ; i < len(values) && values[i] > full; i++ {
+			end := min(now, engine.Seconds(d.Starts[i+1]))
+			if values[i] > peak && end > to {
+				peak = values[i]
+			}
+			to, unserved = end, unserved+(values[i]-supply)*float64(end-to)
+		}
+		if from < to {
+			d.addOverload(peak, unserved, from, to)
+		}
+	}
+}
+
+// addOverload takes the highest demand in a stretch of time, and the integral of what went unserved.
+func (d *demandMeter) addOverload(demand, unserved float64, from, to engine.Seconds) {
+	isNew := d.shortfalls == 0 || from-d.overloaded.end >= engine.Hour
 	d.unserved += unserved
 	d.worst = min(d.worst, d.supply/demand)
 	d.shortfalls += branchless.OneIf(isNew)

@@ -2,7 +2,6 @@ package signal
 
 import (
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
 
@@ -62,16 +61,7 @@ func (d *Draws) Values(c *Curve) []float64 {
 	}
 	values, stale := claim(d.curves, c, len(c.base), d.run)
 	if stale {
-		z := d.noise(c.noise)
-		if len(z) != len(values) {
-			// Some points share a draw.
-			perDraw := clock.NewDivisor(min(c.redraw, engine.Seconds(c.at[len(values)])))
-			for i, at := range c.at[:len(values)] {
-				values[i] = z[perDraw.Into(engine.Seconds(at))]
-			}
-			z = values
-		}
-		disturb(values, c.base, z, c.amplitude)
+		disturb(values, c, d.noise(c.noise))
 		c.cap(values)
 	}
 	return values
@@ -94,14 +84,29 @@ func (d *Draws) Integral(c *Curve) float64 {
 	return area[0]
 }
 
-// disturb sets values to base × (1 + amplitude × z), and at least 0.
-func disturb(values, base, z []float64, amplitude float64) {
-	base, z = base[:len(values)], z[:len(values)]
-	for i := range values {
-		value := base[i] * (1 + amplitude*z[i])
-		if value <= 0 {
-			value = 0
+// disturb sets values to the curve's base × (1 + amplitude × z), and at least 0.
+func disturb(values []float64, c *Curve, z []float64) {
+	base, starts, amplitude := c.base[:len(values)], c.at[:len(values)], c.amplitude
+	if len(z) == len(values) {
+		for i := range values {
+			values[i] = base[i] * notNegative(1+amplitude*z[i])
 		}
-		values[i] = value
+		return
 	}
+	// Some points share a draw.
+	i, end := 0, engine.Seconds(0)
+	for _, draw := range z {
+		factor := notNegative(1 + amplitude*draw)
+		for end += c.redraw; i < len(values) && engine.Seconds(starts[i]) < end; i++ {
+			values[i] = base[i] * factor
+		}
+	}
+}
+
+// notNegative is max(0, x), which would spend time on NaN.
+func notNegative(x float64) float64 {
+	if x <= 0 {
+		return 0
+	}
+	return x
 }

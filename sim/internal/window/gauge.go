@@ -102,5 +102,8 @@ func (g *gauge) sharedLevel(level float64, wire *wireSpec, next int) float64 {
 		b := g.recent.with(g.earlier)
 		factor = [numSides]float64{high: b.most, low: b.least}[wire.toward]
 	}
+	if factor == 1 {
+		return level
+	}
 	return level / (factor + notQuiteZero)
 }

@@ -45,25 +45,12 @@ func (h *history) take(position int, demand []float64, ceiling, gain float64) {
 	if position-h.origin+len(demand) > len(h.sums) {
 		h.slide(position)
 	}
-	at := position - h.origin
-	sum, sums, samples := h.sums[at-1], h.sums[at:at+len(demand)], h.samples[at:at+len(demand)]
-	sums, samples = sums[:len(demand)], samples[:len(demand)]
-	i := 0
-	for ; i < len(demand)-3; i += 4 {
-		d := (*[4]float64)(demand[i : i+4])
-		if d[0] > ceiling || d[1] > ceiling || d[2] > ceiling || d[3] > ceiling {
-			break
-		}
-		s, total := (*[4]float64)(samples[i:i+4]), (*[4]float64)(sums[i:i+4])
-		a, b, c, e := d[0]*gain, d[1]*gain, d[2]*gain, d[3]*gain
-		s[0], s[1], s[2], s[3] = a, b, c, e
-		total[0], total[1], total[2], total[3] = sum+a, sum+a+b, sum+a+b+c, sum+a+b+c+e
-		sum = sum + a + b + c + e
-	}
-	for ; i < len(demand); i++ {
-		sample := ceiling * gain
-		if demand[i] < ceiling {
-			sample = demand[i] * gain
+	at, saturated := position-h.origin, ceiling*gain
+	sum, sums, samples := h.sums[at-1], h.sums[at:][:len(demand)], h.samples[at:][:len(demand)]
+	for i, d := range demand {
+		sample := saturated
+		if d < ceiling {
+			sample = d * gain
 		}
 		sum += sample
 		samples[i], sums[i] = sample, sum
@@ -144,13 +131,13 @@ func firstAbove(values []float64, sign, level float64) int {
 	return len(values)
 }
 
-// firstGapAbove takes two lists that never fall, so one test can rule out four gaps.
+// firstGapAbove takes four at a time, since it runs for every tick and rule.
 func firstGapAbove(plus, minus []float64, level float64) int {
 	minus = minus[:len(plus)]
 	i := 0
 	for ; i < len(plus)-3; i += 4 {
 		p, m := (*[4]float64)(plus[i:i+4]), (*[4]float64)(minus[i:i+4])
-		if p[3]-m[0] > level && (p[0]-m[0] > level || p[1]-m[1] > level || p[2]-m[2] > level || p[3]-m[3] > level) {
+		if p[0]-m[0] > level || p[1]-m[1] > level || p[2]-m[2] > level || p[3]-m[3] > level {
 			break
 		}
 	}

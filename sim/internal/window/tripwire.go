@@ -74,13 +74,14 @@ func (w *tripwire) firstTrip(s *sampler, from, to int) int {
 func (w *tripwire) trip(s *sampler, tick int) {
 	end := tick - s.skipped - s.plan.delay + 1
 	value := w.toward.sign() * s.histories[w.quantity].over(w.aggregate, end-w.ticks, end)
+	samples := 1.0 // that the value adds up
 	if w.aggregate == engine.Average {
-		value /= float64(w.ticks)
+		samples = float64(w.ticks)
 	}
 	w.nearest, w.review = disarmed, never
 	for i := range w.watches {
 		switch watch := &w.watches[i]; {
-		case value <= watch.level:
+		case value <= watch.level*samples:
 			w.nearest.cover(watch.trigger)
 		case tick < watch.from:
 			w.review = min(w.review, watch.from)
