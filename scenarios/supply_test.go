@@ -86,6 +86,7 @@ func TestWhatAzureDoesNotCombineIsRefused(t *testing.T) {
 		spot + "event=[{at='1h',update={rebalance=true}}]":                      "balancer cannot be used with spot",
 		"event=[{at='1h',update={spot.evictions=0}}]":                           "cannot change spot",
 		pool + "event=[{at='1h',update={vcpus=2}}]":                             "cannot change vcpus in a set with nodes",
+		"spot.evictions=0.9 instances=90000 duration=1y":                        "could be evicted in one run",
 		"upgrade_surge=1.5":                                                     "a whole number",
 		"failure.f={kind='zone-outage',zone=1,at='1h',spot=true}":               "spot does not apply",
 		"size=Standard_D2 failure.f={kind='stockout',zone=1,at='1h',size='d2'}": `did you mean "Standard_D2"`,

@@ -14,6 +14,7 @@ type Size struct {
 	WindowTicks int     // of each set's longest rule window
 	VMs         int     // of all sets at their largest
 	Occurrences float64 // of all events, and of all failures in each zone that they strike
+	Evictions   float64 // that are drawn for all Spot sets at their largest; these take only time
 }
 
 // Size estimates that of v.
@@ -22,7 +23,11 @@ func (v *Variant) Size() (size Size) {
 		size.Points += v.PointsOf(s)
 	}
 	for i := range v.Sets {
-		size.VMs += v.Peak(i, MaxInstances)
+		peak := v.Peak(i, MaxInstances)
+		size.VMs += peak
+		if spot := v.Sets[i].Configs[0].Spot; spot.draws() {
+			size.Evictions += engine.EvictionRate(spot.Evictions, v.Duration+v.Tick) * float64(max(32, peak))
+		}
 		size.WindowTicks += v.longestWindow(&v.Sets[i])
 	}
 	for i := range v.Events {

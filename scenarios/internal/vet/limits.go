@@ -14,6 +14,7 @@ const (
 	maxWindowTicks = 5_000_000
 	maxVMs         = 2_000_000
 	maxOccurrences = 10_000_000
+	maxEvictions   = 50_000_000
 )
 
 // withinLimits refuses what would take time or memory without bound.
@@ -40,6 +41,10 @@ func withinLimits(d *subject) bool {
 	}
 	if size.VMs > maxVMs && d.BadValues == before {
 		d.Fail(d.root.Get("scale_set"), "split the scenario, or scale it down", "together the sets can grow to %d VMs, and the limit is 2 million", size.VMs)
+	}
+	if size.Evictions > maxEvictions {
+		d.Fail(d.root.Get("duration"), "shorten it, or lower the Spot sets' size or evictions",
+			"about %.3g Spot VMs could be evicted in one run, and the limit is 50 million", size.Evictions)
 	}
 	if size.Points > maxPoints {
 		d.Fail(d.root.Near("tick"), "lengthen tick, shorten duration, or use a trace with fewer points",
