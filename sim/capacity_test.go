@@ -96,6 +96,11 @@ func TestTheQuotaCountsTheSizesThatAMixWouldGet(t *testing.T) {
 	play(t, threeSizes, "quota_vcpus=23").has(metric.Failed, 5)
 }
 
+func TestAMoveStartsOnceTheRoomiestSizeFitsInTheQuota(t *testing.T) {
+	play(t, `duration = "3h"`+lopsided, `mix=[{size="small",vcpus=1},{size="large",vcpus=8}]`, "mix_strategy=capacity-optimized", "quota_vcpus=8",
+		"zone.1.sizes={small=9,large={steps={0h=20,2h=5}}}").has(metric.Rebalances, 1).has(metric.LongestImbalance, 140.0/60)
+}
+
 // A priorityRow is a step of one of Azure's tables, and the VMs after it.
 type priorityRow struct{ target, regular, spot, evicted int }
 

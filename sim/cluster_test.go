@@ -146,3 +146,9 @@ func TestRandomTiesAreFair(t *testing.T) {
 		near(t, "its hours after a removal", got, 1-0.25*50/60, 4*standardError)
 	}
 }
+
+func TestAPoolKeepsItsNodesUntilItsUpgradeEnds(t *testing.T) {
+	// The second batch finds its node gone, so only the clock ends the upgrade.
+	play(t, twoPools, "scale_set.b=unset", "zones=[1,2]", "instances={1=1,2=1}", "upgrade_surge=0", "demand=0",
+		`event=[{at="0s",upgrade="1h"},{at="0s",delete=1,zone=2}]`).has(metric.InstanceHours, 1)
+}

@@ -241,6 +241,8 @@ zone = 3`
 	play(t, ailing).has(metric.Repairs, 1).ends(2, 2, 2, 0)
 	play(t, ailing, "quota_vcpus=12").has(metric.Repairs, 1)
 	play(t, ailing, "zone.1.capacity=2", "zone.2.capacity=2", "zone.3.capacity=2").has(metric.Repairs, 1)
+	// The first replacement stays in zone 3, which then has no room for the second.
+	play(t, ailing, `event.again={at="1h",fail=1,zone=3}`, "zone.3.capacity.steps={0m=9,50m=0}").has(metric.Repairs, 2).ends(3, 2, 1, 0)
 }
 
 func TestAnOutageOfTheFullestZoneRoundsItsShareUp(t *testing.T) {

@@ -63,7 +63,6 @@ func (c *cluster) removeUnready(pool int, allowedFrom engine.Seconds) (next engi
 			continue
 		}
 		c.remove(node{pool, at}, story.NodeRemoved{WasUnready: true, Unready: now - since})
-		next = now // fewer nodes can leave the others broken
 		if !c.pools[pool].MayShrink() {
 			break
 		}
