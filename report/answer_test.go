@@ -66,7 +66,7 @@ variant = { lean = {}, roomy.instances = 33 }`)
 	checkSays(t, said(t, results(t, scenarios.Options{}, shop), Display{}), "never falls short. But no zone is lost in this scenario: that would overload it 100% of the time.")
 
 	rare := results(t, scenarios.Options{}, shop+`failure.cut = { kind = "zone-outage", zone = 1, mtbf = "5y", lasts = "2h" }`)
-	checkSays(t, said(t, rare, Display{}), "It can fall 17% short for 2", "A shortfall comes about once in 5 years.")
+	checkSays(t, said(t, rare, Display{}), "A bad one, 1 in 20 of those, is 17% short for 2", "A shortfall comes about once in 5 years.")
 }
 
 func TestAssumptionsSayWhetherTheChoiceChangesAndWhoMoves(t *testing.T) {

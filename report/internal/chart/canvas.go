@@ -134,10 +134,10 @@ func (e *canvas) centred(style text.Style, p xy, content string) {
 	e.FillText(style, e.at(p), content)
 }
 
-// tag writes a label below a point and to its right, or for a side of -1 above and to its left, as far as there is room.
+// tag writes a label above a point and to its right, or for a side of -1 below and to its left, as far as there is room.
 func (e *canvas) tag(style text.Style, p xy, side vg.Length, content string) {
 	width := style.Width(content)
-	at := e.at(p).Add(vg.Point{X: side*(width/2+9) - width/2, Y: -side * 13})
+	at := e.at(p).Add(vg.Point{X: side*(width/2+9) - width/2, Y: side * 13})
 	e.FillText(style, vg.Point{X: min(max(at.X, e.Min.X), e.Max.X-width), Y: max(at.Y, e.Min.Y+6)}, content)
 }
 

@@ -25,9 +25,13 @@ func All(result *study.Scenario, layout Layout) []*Figure {
 		if harmful != nil && !slices.ContainsFunc(s.Incident.Panels, func(p study.IncidentPanel) bool { return p.Shortfall != nil }) {
 			harmful, harmless = nil, harmful
 		}
+		first := append(sweepCharts(s), harmful)
+		if s.Question() == study.WhatDoesItChange && s.Sweep[0].Positions == nil {
+			first = append([]*Figure{harmful}, first[:len(first)-1]...) // a sweep of words has no trend to show
+		}
 		figures = slices.Concat(
-			[]*Figure{searchChart(s)}, sweepCharts(s),
-			[]*Figure{harmful, decidingChart(s), observedChart(s), productsChart(s), reservationsChart(s), poolsChart(s), successChart(s), imbalanceChart(s), harmless, tradeOffChart(s)},
+			[]*Figure{searchChart(s)}, first,
+			[]*Figure{decidingChart(s), observedChart(s), productsChart(s), reservationsChart(s), poolsChart(s), successChart(s), imbalanceChart(s), harmless, tradeOffChart(s)},
 			demandCharts(s), zoneCharts(s),
 			[]*Figure{failuresChart(s), waitsChart(s), spreadChart(s)},
 		)

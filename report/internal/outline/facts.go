@@ -86,7 +86,7 @@ func badCaseOf(v *view) string {
 func badShortfall(v *view, x *study.Variant) string {
 	text, when := "falls "+phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad), ", from "
 	if !x.Exact {
-		text, when = "can fall "+phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad)+", or worse 1 time in 20", "; in its worst run, that starts on "
+		text, when = "falls short in "+phrase.Rough(x.Harm.Runs.Mean)+" of runs. A bad one, 1 in 20 of those, is "+phrase.Short(x.Harm.Depth.Bad, x.Harm.Hours.Bad), "; the worst starts on "
 	}
 	if x.Harm.When != "" {
 		text += when + phrase.Date(x.Harm.When, v.World.Demand == "measured")
