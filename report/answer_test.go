@@ -30,7 +30,7 @@ func TestTheWordsFollowTheNumbers(t *testing.T) {
 		"a rare loss is measured":         {rareCut + `variant = { lean = {}, roomy.instances = 36 }`, nil, nil, "Lean would fall short in 0.03% of runs, on average by 17% for 2 h, but cost less."},
 		"a rare overload is not averaged": {rareCut, nil, nil, "It falls short in 0.03% of runs, on average by 17% for 2 h."},
 		"whichever metric differs": {`variant = { quick.boot = "1m", slow.retry = "1h" }`, []string{"demand=unset", "zones=[1]", "price_per_hour=0", "zone.1.capacity.steps={0h=20,5m=30}"}, nil,
-			"Slow would lower hours below target from 24 h to 1 h"},
+			"Slow would only lower hours below target from 24 h to 1 h"},
 		"everyone is accounted for": {"", nil, []string{"instances=36,3,6,9,12,15,18,21,39,42"},
 			"instances=3, 6, 9, 12, 15 and 2 others would serve less: the first of them falls 88% short for 24 h. instances=42 and 39 would raise cost"},
 		"where a policy differs": {`variant = { plain = {}, strict.balance = "strict" }`, nil, []string{"zone.3.capacity=1,5,10"},
@@ -86,9 +86,9 @@ variant = { lean = {}, roomy.instances = 33 }`)
 		t.Error(text)
 	}
 	r = results(t, scenarios.Options{}, shop+`variant = { even = {}, nearly.instances = 31, far.zones = [1, 2] }`)
-	checkSays(t, said(t, r, Display{Details: true}), "Largest zone's share +2.2 pt worse +16.7 pt worse")
+	checkSays(t, said(t, r, Display{Details: true}), "VMs in the largest zone +2.2 pt worse +16.7 pt worse")
 	r = results(t, scenarios.Options{}, shop+`variant = { even.instances = 300, nearly.instances = 301, far.zones = [1, 2] }`)
-	checkSays(t, said(t, r, Display{Details: true}), "Largest zone's share +0.2 pt +16.7 pt worse")
+	checkSays(t, said(t, r, Display{Details: true}), "VMs in the largest zone +0.2 pt +16.7 pt worse")
 }
 
 func TestFindingsCarryAzuresSurprises(t *testing.T) {

@@ -41,13 +41,13 @@ func TestStressSaysWhereStrictDoesBetter(t *testing.T) {
 	r := stressed(t, growing)
 	for _, d := range r.Scenarios[0].Drills {
 		for i := range d.Outcomes {
-			d.Outcomes[i].Regret = 0
+			d.Outcomes[i].Trails = nil
 		}
 	}
 	if text := said(t, r, Display{}); strings.Contains(text, "does better") {
 		t.Error(text)
 	}
-	r.Scenarios[0].Drills[2].Outcomes[0].Regret = 5
+	r.Scenarios[0].Drills[2].Outcomes[0].Regret, r.Scenarios[0].Drills[2].Outcomes[0].Trails = 5, []string{"strict"}
 	checkSays(t, said(t, r, Display{}), "Strict does better when every zone is sold out for 6 h, where it")
 }
 
@@ -79,4 +79,13 @@ func TestSearchNamesTheWinnerAndWhyTheNextCheaperFails(t *testing.T) {
 		"instances The VMs at the start.", "--set instances=24")
 	checkSays(t, searched(t, "instances=1..20"), "No design in these ranges passes. The closest, 20 VMs, fails")
 	checkSays(t, searched(t, "zone.3.capacity=0..60", "zone.1.capacity=9", "zone.2.capacity=9", "boot=0s"), "It copes while zone 3 can hold 6 VMs or more.")
+}
+
+func TestASearchOfTheWorldPutsItsValuesInOrder(t *testing.T) {
+	checkSays(t, searched(t, "demand=9000,2000,1000", "boot=0s"), "It copes while demand is 2000 or less.")
+	checkSays(t, searched(t, "demand=0..4000", "boot=0s"), "It copes while demand is 1 to 3003.")
+}
+
+func TestStressOwnsUpToAFailedUpgrade(t *testing.T) {
+	checkSays(t, said(t, stressed(t, shop, "demand=1000", "nodes={min=30,max=40}", "instances={1=10,2=10,3=10}"), Display{}), "in every drill, but its upgrade fails")
 }

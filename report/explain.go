@@ -47,7 +47,7 @@ func ExplainText(w io.Writer, e *study.Explanation, window *sim.Span, colour, wr
 			text += " → " + narrate.FleetText(line.Fleet)
 		}
 		var tone []color.Attribute
-		if line.Missing != nil || line.Kind == "failure" {
+		if line.Missing != nil || line.Kind == "failure" || line.Kind == "shortfall" {
 			tone = append(tone, color.FgRed)
 		}
 		if clock := fmt.Sprintf("%*s  ", days+10, narrate.ClockText(line.At)); wrapped {
@@ -79,9 +79,9 @@ func ExplainText(w io.Writer, e *study.Explanation, window *sim.Span, colour, wr
 
 func linesOf(e *study.Explanation, window *sim.Span) []narrate.LogLine {
 	if window != nil {
-		return narrate.Between(e, *window)
+		return narrate.LogOf(e, *window)
 	}
-	return narrate.LogOf(e)
+	return narrate.LogOf(e, sim.Span{0, e.Variant.Duration})
 }
 
 // ExplainJSON writes the same log for scripts, with no calm stretch folded.

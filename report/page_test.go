@@ -22,7 +22,7 @@ func stressed(t *testing.T, text string, set ...string) *study.Results {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := stress.Run(t.Context(), stress.Options{Options: study.Options{KeepRuns: true, Timelines: true}, Tolerance: stress.DefaultTolerance}, s)
+	r, err := stress.Run(t.Context(), stress.Options{Options: study.Options{KeepRuns: true, Timelines: true}, Tolerance: study.DefaultTolerance}, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +43,7 @@ func checkSays(t *testing.T, text string, wants ...string) {
 	t.Helper()
 	for _, want := range wants {
 		if !strings.Contains(text, want) {
-			t.Errorf("%q is not in\n%s", want, text)
+			t.Errorf("%q is not in\n%.3000s", want, text)
 		}
 	}
 }
@@ -115,7 +115,7 @@ func TestAStressIsSavedWithItsDrills(t *testing.T) {
 			t.Errorf("%s differs", file)
 		}
 	}
-	checkSays(t, string(contentOf(t, dir, "runs.csv")), ",drill\n", ",zone-lost\n")
+	checkSays(t, string(contentOf(t, dir, "runs.csv")), ",drill,", ",zone-lost,")
 	for _, d := range r.Scenarios[0].Drills {
 		contentOf(t, dir, "charts", "drill-"+d.Name+".svg")
 	}

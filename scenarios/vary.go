@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -63,6 +64,14 @@ func (r planner) flattenVary(n *tree.Node, prefix string) (ranges []Range) {
 }
 
 func (r planner) listed(key string, at *tree.Node, values []*tree.Node) Range {
+	// Quantities are put in order, so that neighbours in the range are neighbours in size.
+	if !slices.ContainsFunc(values, func(n *tree.Node) bool { _, isQuantity := magnitude(n); return !isQuantity }) {
+		values = slices.SortedStableFunc(slices.Values(values), func(a, b *tree.Node) int {
+			first, _ := magnitude(a)
+			second, _ := magnitude(b)
+			return cmp.Compare(first, second)
+		})
+	}
 	var labels []string
 	for _, value := range values {
 		labels = append(labels, value.AsFlag())

@@ -2,6 +2,8 @@ package main
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +26,7 @@ scenario's variants if it has several, and otherwise those of compare.
 ` + scenarioHelp,
 		Example: "  zonesim stress vmss.json autoscale.json cpu.json count.json --out review\n  zonesim stress my.toml --print zone-lost > drill.toml",
 	}
-	options := stress.Options{Tolerance: stress.DefaultTolerance}
+	options := stress.Options{Tolerance: study.DefaultTolerance}
 	load, out := newScenarioFlags(c), newOutput(c)
 	cobra.CheckErr(c.Flags().MarkHidden("sweep"))
 	c.Flags().Lookup("runs").Usage = "`N` runs of each design in each drill (default 400)"
@@ -33,7 +35,10 @@ scenario's variants if it has several, and otherwise those of compare.
 	drill := c.Flags().String("print", "", "print the `DRILL` as a scenario, and run nothing")
 	jobsFlag(c, &options.Jobs)
 	c.RunE = func(c *cobra.Command, names []string) error {
-		all, err := load.load(names)
+		if slices.ContainsFunc(load.options.Set, func(set string) bool { return strings.HasPrefix(strings.ReplaceAll(set, " ", ""), "design=") }) {
+			return usageError("stress sets the design of each variant itself; keep one with --variant")
+		}
+		all, err := load.loadOrCompare(names)
 		if err != nil {
 			return err
 		}

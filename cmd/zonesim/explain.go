@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -60,19 +59,12 @@ seed and overrides, it is the very run that run or compare counted under that nu
 	return c
 }
 
-// loadOne loads the scenario to explain. A variant of compare may be named without --compare.
+// loadOne loads the scenario to explain.
 func loadOne(load *scenarioFlags, names []string) (*scenarios.Scenario, error) {
-	wanted := load.options.Variants
-	if len(wanted) > 1 {
+	if len(load.options.Variants) > 1 {
 		return nil, usageError("explain shows one variant at a time")
 	}
-	all, err := load.load(names)
-	if err != nil && len(wanted) == 1 && slices.Contains(scenarios.Designs, wanted[0]) {
-		load.options.Compare = true
-		if compared, failed := load.load(names); failed == nil {
-			all, err = compared, nil
-		}
-	}
+	all, err := load.loadOrCompare(names)
 	if err != nil {
 		return nil, err
 	}

@@ -71,6 +71,18 @@ func (f *scenarioFlags) load(names []string) ([]*scenarios.Scenario, error) {
 	return all, err
 }
 
+// loadOrCompare also takes the variants of compare, if --variant names one that the scenario lacks.
+func (f *scenarioFlags) loadOrCompare(names []string) ([]*scenarios.Scenario, error) {
+	all, err := f.load(names)
+	if err != nil && slices.ContainsFunc(f.options.Variants, func(name string) bool { return slices.Contains(scenarios.Designs, name) }) {
+		f.options.Compare = true
+		if compared, failed := f.load(names); failed == nil {
+			return compared, nil
+		}
+	}
+	return all, err
+}
+
 func jobsFlag(c *cobra.Command, jobs *int) {
 	c.Flags().Var(&positive{jobs}, "jobs", "`N` runs at once (default: one for each core)")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/bisect"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
@@ -69,7 +70,7 @@ func (g *grid) scatter(n int) []cell {
 			points = 1
 		}
 		var longer []cell
-		for _, i := range Lattice(axis.Len, points) {
+		for _, i := range bisect.Lattice(axis.Len, points) {
 			for _, at := range corners {
 				longer = append(longer, append(slices.Clone(at), i))
 			}

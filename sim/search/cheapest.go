@@ -56,7 +56,11 @@ func (x *contest) admits(s *scenarios.Scenario) bool {
 		x.skip(scenarios.Problems{{File: s.Source.Path, Message: "some VMs have no price", Help: "give each size a price_per_hour"}})
 		return false
 	}
-	return s != nil && s.Variants[0].Expect != nil
+	if s != nil && !hasExpectations(s) {
+		x.skip(scenarios.Problems{{File: s.Source.Path, Message: s.Variants[0].Base + " has no expectations", Help: "keep [expect] on each variant that is to be searched"}})
+		return false
+	}
+	return s != nil
 }
 
 // favourite returns the best of the leaders, or nil.

@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func Run(ctx context.Context, options study.Options, all ...*scenarios.Scenario)
 			return nil, err
 		}
 		result.Search, result.Source = &sp.found, study.SourceOf(s)
-		result.Source.Options.Runs, result.Source.CheckAssumptions = s.Options.Runs, options.CheckAssumptions
+		result.Source.CheckAssumptions = options.CheckAssumptions
 		return result, nil
 	})
 }
@@ -68,7 +67,7 @@ func newSpace(ctx context.Context, options study.Options, s *scenarios.Scenario)
 	switch {
 	case len(sp.axes) == 0:
 		return refuse("there is nothing to vary", "add a range, as in --vary autoscale.min=40..160")
-	case !slices.ContainsFunc(s.Variants, func(v *scenarios.Variant) bool { return v.Expect != nil }):
+	case !hasExpectations(s):
 		return refuse("a search needs [expect], to tell what passes", "add a bound, as in --set 'expect.demand_served=>= 99.9%'")
 	case choices != nil && world != nil:
 		return refuse(fmt.Sprintf("%s is your choice, but %s describes the world, and a search varies one kind", choices[0], world[0]),
@@ -78,7 +77,12 @@ func newSpace(ctx context.Context, options study.Options, s *scenarios.Scenario)
 	}
 	// The choices of a sweep are varied too.
 	for a := range s.Sweep {
-		if r := s.SweptRange(a); choices != nil && sp.isChoice(&r) && !slices.Contains(choices, r.Key) {
+		switch r := s.SweptRange(a); {
+		case !sp.isChoice(&r) || slices.Contains(choices, r.Key):
+		case choices == nil:
+			return refuse(fmt.Sprintf("%s describes the world, which is searched for each variant, but the sweep has your choice %s", world[0], r.Key),
+				fmt.Sprintf("make its values variants, or keep one with --sweep %s", r.Set(0)))
+		default:
 			sp.axes = append(sp.axes, r)
 		}
 	}
@@ -86,6 +90,10 @@ func newSpace(ctx context.Context, options study.Options, s *scenarios.Scenario)
 		sp.found.Keys = append(sp.found.Keys, r.Key)
 	}
 	return sp, sp.checkTypes()
+}
+
+func hasExpectations(s *scenarios.Scenario) bool {
+	return slices.ContainsFunc(s.Variants, func(v *scenarios.Variant) bool { return v.Expect != nil })
 }
 
 func (sp *space) isChoice(r *scenarios.Range) bool { return scenarios.IsChoice(r.Key, r.Value(0)) }
@@ -144,30 +152,4 @@ func runsFor(s *scenarios.Scenario) int {
 		return 1
 	}
 	return s.Runs
-}
-
-// Edge returns the last of the positions from one to another at which holds is true, given
-// that it is at the first and not at the second. They may run either way.
-func Edge(good, bad int, holds func(int) (bool, error)) (int, error) {
-	for good-bad > 1 || bad-good > 1 {
-		middle := good + (bad-good)/2
-		ok, err := holds(middle)
-		switch {
-		case err != nil:
-			return 0, err
-		case ok:
-			good = middle
-		default:
-			bad = middle
-		}
-	}
-	return good, nil
-}
-
-// Lattice returns up to so many of the positions below n, evenly spaced, with both ends.
-func Lattice(n, points int) (positions []int) {
-	for i := range points {
-		positions = append(positions, int(math.Round(float64(i)*float64(n-1)/float64(max(1, points-1)))))
-	}
-	return slices.Compact(positions)
 }

@@ -197,9 +197,9 @@ func TestAKeyOfTheWorldGivesEachVariantARange(t *testing.T) {
 }
 
 func TestMoreNeedNotBeSafer(t *testing.T) {
-	options := vary("demand=5000,1000,9000,2000,3000,9500")
-	options.Set = []string{"instances=90"}
-	same(t, &study.Range{From: int64(5000), To: int64(1000), Also: []study.Range{{From: int64(2000), To: int64(3000)}}}, search(t, still, options).Search.Passes["base"])
+	options := vary("failure.cut.at=50m,10m,30m,20m,40m")
+	options.Set = []string{"instances=90", "demand={steps={0m=1000,40m=9000,45m=1000}}", `failure.cut={kind="zone-outage",zone=1,at="1m",lasts="5m"}`, "expect.demand_served=>= 100%"}
+	same(t, &study.Range{From: "10m", To: "30m", Also: []study.Range{{From: "50m", To: "50m"}}}, search(t, still, options).Search.Passes["base"])
 }
 
 func TestInvalidValuesAreSkippedAndCounted(t *testing.T) {

@@ -1,11 +1,13 @@
 package search
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/bisect"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -27,9 +29,14 @@ func findRanges(sp *space) (*study.Scenario, error) {
 			if s == nil {
 				return false, nil
 			}
-			return passesEverywhere(sp, s)
+			passed, err := passesEverywhere(sp, s)
+			if problems, unmeasurable := errors.AsType[scenarios.Problems](err); unmeasurable {
+				sp.skip(problems)
+				invalid[i], err = true, nil
+			}
+			return passed, err
 		}
-		stretches, err := stretchesWhere(Lattice(r.Len, lattice), passes)
+		stretches, err := stretchesWhere(bisect.Lattice(r.Len, lattice), passes)
 		if err != nil {
 			return nil, err
 		}
@@ -75,9 +82,9 @@ func stretchesWhere(positions []int, holds func(int) (bool, error)) (stretches [
 		switch {
 		case err != nil:
 		case ok && !held && k > 0:
-			edge, err = Edge(i, positions[k-1], holds)
+			edge, err = bisect.Edge(i, positions[k-1], holds)
 		case held && !ok:
-			edge, err = Edge(positions[k-1], i, holds)
+			edge, err = bisect.Edge(positions[k-1], i, holds)
 		}
 		if err != nil {
 			return nil, err

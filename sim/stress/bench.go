@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/drills"
+	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/internal/trials"
 )
@@ -29,15 +31,14 @@ type bench struct {
 
 func newBench(ctx context.Context, options Options, s *scenarios.Scenario) (b *bench, err error) {
 	if slices.ContainsFunc(s.Variants, func(v *scenarios.Variant) bool { return v.Services == nil }) {
-		return nil, scenarios.Problems{{File: s.Source.Path, Message: "stress measures harm to demand, and this scenario has none",
-			Help: "import az monitor metrics list with your set, or add [demand] with a level, and serves to the set"}}
+		return nil, lacksDemand(s)
 	}
 	b = &bench{Options: options, ctx: ctx, player: options.Player(s), original: s, frame: s.DesignsFragment(), played: map[string]*trials.Growing{}}
 	if s.Sweep != nil {
 		b.changes = append(b.changes, "The sweep is set aside.")
 	}
 	loading := s.Options
-	loading.Sweep, loading.Runs = nil, cmp.Or(loading.Runs, usualRuns)
+	loading.Sweep, loading.Compare, loading.Runs = nil, false, cmp.Or(loading.Runs, usualRuns)
 	if b.designs, err = s.With(b.frame, loading); err != nil {
 		return nil, err
 	}
@@ -54,6 +55,11 @@ func newBench(ctx context.Context, options Options, s *scenarios.Scenario) (b *b
 		}
 	}
 	return b, nil
+}
+
+func lacksDemand(s *scenarios.Scenario) error {
+	return scenarios.Problems{{File: s.Source.Path, Message: "stress measures harm to demand, and this scenario has none",
+		Help: "import az monitor metrics list with your set, or add [demand] with a level, and serves to the set"}}
 }
 
 // shorten cuts a long run, since a drill's harm does not depend on the run's length.
@@ -82,7 +88,7 @@ func (b *bench) standard() (all [][]*trials.Growing) {
 
 // written returns a design with its sets as the scenario has them, which is how overrides name them.
 func (b *bench) written(design, fragment string) (*scenarios.Variant, error) {
-	g, err := b.prepare(trial{design, fragment, []string{"design=today"}})
+	g, err := b.prepare(setup{design, fragment, []string{"design=today"}})
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +103,14 @@ func (b *bench) tell(v *scenarios.Variant) (*sim.Story, error) {
 // zoneShare returns a zone's even share of today's fleet at its peak, and of its regular VMs.
 func (b *bench) zoneShare() (share, regular int, err error) {
 	story, err := b.tell(b.today())
-	if err != nil {
+	switch {
+	case err != nil:
 		return 0, 0, err
+	case math.IsNaN(story.Result.Metrics[metric.DemandServed]):
+		return 0, 0, lacksDemand(b.original)
+	case slices.Max(story.Peaks) == 0:
+		return 0, 0, scenarios.Problems{{File: b.original.Source.Path, Message: "this fleet never has a VM, so no drill can harm it",
+			Help: "import az vmss show or az aks show too, or give a set some instances"}}
 	}
 	for i, peak := range story.Peaks {
 		share += peak
@@ -135,15 +147,15 @@ func peakOfAll(zones []sim.ZoneTimeline) (peak int) {
 	return peak
 }
 
-// A trial is a design with something on top.
-type trial struct {
+// A setup is a design with something on top.
+type setup struct {
 	design   string
 	fragment string
 	set      []string
 }
 
-// prepare returns the runs that a trial has had so far.
-func (b *bench) prepare(t trial) (*trials.Growing, error) {
+// prepare returns the runs that a setup has had so far.
+func (b *bench) prepare(t setup) (*trials.Growing, error) {
 	key := fmt.Sprint(t)
 	if b.played[key] == nil {
 		s, err := b.designs.With(t.fragment, b.designs.Options.Only(t.design, t.set...))
@@ -155,8 +167,8 @@ func (b *bench) prepare(t trial) (*trials.Growing, error) {
 	return b.played[key], nil
 }
 
-// play returns at least so many runs of a trial.
-func (b *bench) play(t trial, runs int) (*trials.Growing, error) {
+// play returns at least so many runs of a setup.
+func (b *bench) play(t setup, runs int) (*trials.Growing, error) {
 	g, err := b.prepare(t)
 	if err == nil {
 		_, err = b.player.Grow(b.ctx, runs, g)

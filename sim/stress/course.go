@@ -28,16 +28,16 @@ type course struct {
 // firstLook is the runs that settle a clear case.
 const firstLook = 60
 
-// calm returns a trial without the drill.
-func (c *course) calm(t trial) trial { return trial{t.design, c.stretch, t.set} }
+// calm returns a setup without the drill.
+func (c *course) calm(t setup) setup { return setup{t.design, c.stretch, t.set} }
 
-// at returns the trial of a design at a severity.
-func (c *course) at(design string, severity float64) (trial, error) {
+// at returns the setup of a design at a severity.
+func (c *course) at(design string, severity float64) (setup, error) {
 	written, err := c.written(design, c.stretch)
 	if err != nil {
-		return trial{}, err
+		return setup{}, err
 	}
-	return trial{design: design, fragment: c.stretch + c.Fragment(written, c.zones[design], severity)}, nil
+	return setup{design: design, fragment: c.stretch + c.Fragment(written, c.zones[design], severity)}, nil
 }
 
 // harmAt returns that of so many runs.
@@ -49,7 +49,7 @@ func (c *course) harmAt(design string, severity float64, runs int) (*harm, error
 	return c.harmIn(t, runs)
 }
 
-func (c *course) harmIn(t trial, runs int) (*harm, error) {
+func (c *course) harmIn(t setup, runs int) (*harm, error) {
 	drilled, err := c.play(t, runs)
 	if err != nil {
 		return nil, err

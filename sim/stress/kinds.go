@@ -27,7 +27,7 @@ type remedy struct {
 }
 
 // remediesFor lists the kinds that Azure allows a fleet, more VMs first. Some help only if zones run short.
-func remediesFor(f fleet, short bool) []remedy {
+func remediesFor(f weakSets, short bool) []remedy {
 	all := []remedy{moreVMs(f.dependable())}
 	if short {
 		// Another size boots no faster, so it may take some headroom too.
@@ -62,18 +62,18 @@ func (r remedy) andIfNeedBe(other remedy) remedy {
 	return r
 }
 
-func moreVMs(f fleet) remedy {
+func moreVMs(f weakSets) remedy {
 	if slices.ContainsFunc(f.members, member.ScalesItself) {
 		return f.sharing("more-vms", "a minimum of %s", f.floor)
 	}
 	return f.sharing("more-vms", "a fleet of %s", f.floor)
 }
 
-func higherMaximum(f fleet) remedy {
+func higherMaximum(f weakSets) remedy {
 	return f.only(member.ScalesItself).dependable().sharing("higher-maximum", "a maximum of %s", member.ceiling)
 }
 
-func higherQuota(f fleet) remedy {
+func higherQuota(f weakSets) remedy {
 	const mostTimes = 4
 	if f.Quota == engine.Unlimited {
 		return remedy{}
@@ -83,11 +83,11 @@ func higherQuota(f fleet) remedy {
 	}}
 }
 
-func regularBase(f fleet) remedy {
+func regularBase(f weakSets) remedy {
 	return f.sharing("regular-base", "a regular base of %s", member.base)
 }
 
-func regularVMs(f fleet) remedy {
+func regularVMs(f weakSets) remedy {
 	return f.sharing("regular-vms", "a regular minimum of %s", func(m member, vms int) []string { return append(f.floor(m, vms), m.base(vms)...) })
 }
 
@@ -100,13 +100,13 @@ func (m member) base(vms int) []string {
 }
 
 // reservation has slots in each zone of the sets that may have them.
-func reservation(f fleet) remedy {
+func reservation(f weakSets) remedy {
 	// A regional set may, if the design gives it zones.
 	spread := !f.design.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Mode == engine.Regional })
 	f = f.only(func(m member) bool {
 		return m.Mix == nil && !m.Spot.Enabled && (m.Policy.Mode == engine.Fixed || m.Policy.Mode == engine.Regional && spread)
 	})
-	return f.sharing("reservation", "a reservation of %s", func(m member, slots int) (set []string) {
+	return f.sharing("reservation", "a total reservation of %s", func(m member, slots int) (set []string) {
 		if slots <= m.Slots() {
 			return nil
 		}
@@ -128,7 +128,7 @@ func listOf(texts []string) string {
 }
 
 // secondSize gives each set a twin of its size to fall back on: in a mix, or for a pool, in another pool.
-func secondSize(f fleet) remedy {
+func secondSize(f weakSets) remedy {
 	const first, second = "first-size", "second-size"
 	// Where zones list their sizes, nothing says how much of another they would hold.
 	if f.Offering(second) != f.AllZones() {
@@ -167,7 +167,7 @@ func secondSize(f fleet) remedy {
 }
 
 // emptyTwin returns the keys, but for the size, of a pool like m that has no nodes yet.
-func (f fleet) emptyTwin(m member) string {
+func (f weakSets) emptyTwin(m member) string {
 	zones := listOf(f.zonesOf(m))
 	if m.Policy.Mode == engine.Regional {
 		zones = `"regional"`
@@ -191,7 +191,7 @@ var upgradeInPlace = remedy{kind: "upgrade-in-place", most: 1, dose: func(int) (
 }}
 
 // headroom has the sets grow earlier and shrink later. A dose is the percent by which it raises their supply.
-func headroom(f fleet) remedy {
+func headroom(f weakSets) remedy {
 	const most = 150
 	if slices.ContainsFunc(f.members, func(m member) bool { return m.Nodes.Enabled }) {
 		return remedy{kind: "headroom", most: most, dose: func(n int) ([]string, string) {
@@ -207,7 +207,7 @@ func headroom(f fleet) remedy {
 					continue // it has the rules of the base profile
 				}
 				for k, rule := range p.Rules {
-					lower := int(rule.Threshold * 100 / float64(100+n))
+					lower := int(rule.Threshold * 100 / float64(100+f.doseOf(m, n)))
 					set = append(set, m.key(fmt.Sprintf("%s.rules.%d.threshold", profileTable(i), k+1), lower))
 					if text := fmt.Sprint(lower, "%"); !slices.Contains(lowered, text) {
 						lowered = append(lowered, text)
@@ -218,7 +218,7 @@ func headroom(f fleet) remedy {
 		if len(lowered) == 2 {
 			return set, "scaling at " + strings.Join(lowered, " and ") + " CPU"
 		}
-		return set, fmt.Sprintf("CPU thresholds %.0f%% lower", 100*float64(n)/float64(100+n))
+		return set, fmt.Sprintf("CPU thresholds up to %.0f%% lower", 100*float64(n)/float64(100+n))
 	}}
 	watchesMore := func(m member) bool {
 		return slices.ContainsFunc(m.Autoscale, func(p engine.Profile) bool {

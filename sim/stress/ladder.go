@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/sim/search"
+	"github.com/zonesim/zonesim/sim/internal/bisect"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -40,7 +40,7 @@ func (l *ladder) bracket() (good, bad int) {
 func (l *ladder) climb(hint int) (limit int, err error) {
 	const lattice = 5
 	all := l.designs.Runs
-	for _, rung := range search.Lattice(len(l.Severities), lattice) {
+	for _, rung := range bisect.Lattice(len(l.Severities), lattice) {
 		if err := l.try(rung, firstLook); err != nil {
 			return 0, err
 		}

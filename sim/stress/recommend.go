@@ -2,7 +2,6 @@ package stress
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/scenarios"
@@ -24,11 +23,26 @@ func regretsOf(unserved []float64) (regrets []float64) {
 	return regrets
 }
 
-// leastRegret takes what each design leaves unserved in each drill. It returns the design
-// whose worst regret is least, or the simplest of those that hardly differ from it.
-func leastRegret(b *bench, calm *study.Scenario, byDrill [][]float64) (chosen int) {
+// exceeds reports whether one loss is above another by enough to count.
+func (b *bench) exceeds(loss, other float64) bool { return loss-other > max(b.Tolerance, hardly*other) }
+
+// A standing is the runs of each design in each drill, and the demand that they leave unserved.
+type standing struct {
+	runs     [][]*trials.Growing
+	unserved [][]float64
+}
+
+// losesMore reports whether one design's loss in a drill exceeds another's, by more than luck.
+func (b *bench) losesMore(s standing, drill, design, other int) bool {
+	unserved, runs := s.unserved[drill], s.runs[drill]
+	return b.exceeds(unserved[design], unserved[other]) &&
+		unserved[design]-unserved[other] > luckBetween(runs[design], runs[other], b.designs.Runs)*runs[design].Variant.Duration.Hours()
+}
+
+// leastRegret returns the design whose worst regret is least, or the simplest of those that hardly differ from it.
+func leastRegret(b *bench, calm *study.Scenario, s standing) (chosen int) {
 	worst := make([]float64, len(calm.Variants))
-	for _, amounts := range byDrill {
+	for _, amounts := range s.unserved {
 		for i, regret := range regretsOf(amounts) {
 			worst[i] = max(worst[i], regret)
 		}
@@ -36,12 +50,8 @@ func leastRegret(b *bench, calm *study.Scenario, byDrill [][]float64) (chosen in
 	least := slices.Index(worst, slices.Min(worst))
 	// A design trails only if its worst regret is clearly more, and it loses clearly more in some drill, for certain.
 	trails := func(i int) bool {
-		exceeds := func(amounts []float64) bool {
-			return amounts[i]-amounts[least] > max(b.Tolerance, hardly*amounts[least])
-		}
-		for k, c := range b.courses {
-			luck := luckBetween(c.atStandard[i], c.atStandard[least], b.designs.Runs) * calm.Drills[k].Duration.Hours()
-			if exceeds(worst) && exceeds(byDrill[k]) && byDrill[k][i]-byDrill[k][least] > luck {
+		for k := range b.courses {
+			if b.exceeds(worst[i], worst[least]) && b.losesMore(s, k, i, least) {
 				return true
 			}
 		}
@@ -69,11 +79,17 @@ func leastRegret(b *bench, calm *study.Scenario, byDrill [][]float64) (chosen in
 
 // recommend fills in the regrets and the decision, and returns the position of the design to choose.
 func recommend(b *bench, result *study.Scenario) (chosen int) {
-	served := servedIn(b.standard(), b.designs.Runs)
-	chosen = leastRegret(b, result, unservedIn(result, served))
-	for k, amounts := range unservedIn(result, served) {
+	s := standing{b.standard(), unservedIn(result, servedIn(b.standard(), b.designs.Runs))}
+	chosen = leastRegret(b, result, s)
+	for k, amounts := range s.unserved {
 		for i, regret := range regretsOf(amounts) {
-			result.Drills[k].Outcomes[i].Regret = regret
+			outcome := &result.Drills[k].Outcomes[i]
+			outcome.Regret = regret
+			for other, v := range result.Variants {
+				if b.losesMore(s, k, i, other) {
+					outcome.Trails = append(outcome.Trails, v.Name)
+				}
+			}
 		}
 	}
 	result.Decision = study.Decision{Designs: result.Designs, Recommended: study.DesignName(result.Variants[chosen].Name)}
@@ -83,40 +99,6 @@ func recommend(b *bench, result *study.Scenario) (chosen int) {
 	return chosen
 }
 
-// checkAssumptions flips each in turn, on fewer runs, and says whether another design would then be recommended.
-func checkAssumptions(b *bench, result *study.Scenario, chosen int) (all []study.Assumption, err error) {
-	runs := min(b.designs.Runs, max(firstLook, b.designs.Runs/14*2))
-	standard := b.standard()
-	usual, first := servedIn(standard, b.designs.Runs), servedIn(standard, runs)
-	for _, s := range scenarios.Switches {
-		a := study.AssumptionOf(s, variantsOf(slices.Concat(standard...)))
-		if a.Status == study.Unchecked && b.QuickCheck {
-			flipped := flip(s, standard, &a)
-			if _, err := b.player.Grow(b.ctx, runs, slices.Concat(flipped...)...); err != nil {
-				return nil, err
-			}
-			a.Status, a.Runs = study.Holds, runs
-			then := servedIn(flipped, runs)
-			// What the flip does for certain to the first runs, it is taken to do to all.
-			for k := range then {
-				for i := range then[k] {
-					moved := then[k][i] - first[k][i]
-					if math.Abs(moved) <= luckBetween(flipped[k][i], standard[k][i], runs) {
-						moved = 0
-					}
-					then[k][i] = min(1, usual[k][i]+moved)
-				}
-			}
-			a.Effect = largestEffect(b, usual, then)
-			if other := leastRegret(b, result, unservedIn(result, then)); other != chosen && a.Effect != nil {
-				a.Status, a.Instead = study.Flips, result.Variants[other].Name
-			}
-		}
-		all = append(all, a)
-	}
-	return all, nil
-}
-
 func variantsOf(all []*trials.Growing) (variants []*scenarios.Variant) {
 	for _, g := range all {
 		variants = append(variants, g.Variant)
@@ -124,28 +106,13 @@ func variantsOf(all []*trials.Growing) (variants []*scenarios.Variant) {
 	return variants
 }
 
-// flip returns the same trials under another assumption. Those that it cannot reach stay as they are.
-func flip(s scenarios.Switch, standard [][]*trials.Growing, a *study.Assumption) (flipped [][]*trials.Growing) {
-	for _, row := range standard {
-		row = slices.Clone(row)
-		for i, g := range row {
-			if v := *g.Variant; s.Reaches(&v) {
-				s.Flip(&v.Assume)
-				row[i], a.FlippedTo = &trials.Growing{Variant: &v}, s.Value(v.Assume)
-			}
-		}
-		flipped = append(flipped, row)
-	}
-	return flipped
-}
-
-// servedBy returns the mean demand served over the first runs of a trial.
+// servedBy returns the mean demand served over the first runs of a setup.
 func servedBy(g *trials.Growing, runs int) (mean stats.Mean, measured bool) {
 	first := g.First(runs)
 	return first.Columns.Of(metric.DemandServed, first.Weights).Mean()
 }
 
-// luckBetween returns how much of the difference in demand served over the first runs of two trials may be luck.
+// luckBetween returns how much of the difference in demand served over the first runs of two setups may be luck.
 func luckBetween(a, b *trials.Growing, runs int) float64 {
 	own, measuredA := servedBy(a, runs)
 	others, measuredB := servedBy(b, runs)
@@ -183,17 +150,4 @@ func unservedIn(result *study.Scenario, served [][]float64) [][]float64 {
 		}
 	}
 	return amounts
-}
-
-// largestEffect returns the design and drill that an assumption moves most, or nil if it moves none by the tolerance.
-func largestEffect(b *bench, usual, flipped [][]float64) (largest *study.Effect) {
-	most := b.Tolerance
-	for k, c := range b.courses {
-		for i, v := range b.designs.Variants {
-			if moved := math.Abs(flipped[k][i]-usual[k][i]) * c.Duration(v.Duration).Hours(); moved > most {
-				largest, most = &study.Effect{Variant: v.Name, Drill: c.Name, Metric: metric.DemandServed.String(), From: usual[k][i], To: flipped[k][i]}, moved
-			}
-		}
-	}
-	return largest
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/scenarios/metric"
+	"github.com/zonesim/zonesim/sim/internal/bisect"
 	"github.com/zonesim/zonesim/sim/internal/trials"
-	"github.com/zonesim/zonesim/sim/search"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -48,7 +48,8 @@ func findRemedies(b *bench, result *study.Scenario, chosen int) ([]study.Remedy,
 		spoilt, _ := c.harmOf(calm, nil, b.designs.Runs).spoilt(0)
 		m.flawless, m.order = spoilt == 0, m.harm.worstFirst(nil)
 		m.drilled = c.atStandard[chosen].Variant
-		own, err := m.weigh(remediesFor(newFleet(story, design, m.harm, b.Tolerance), c.RunsShort(m.drilled)))
+		m.weak = weakSetsOf(story, design, m.harm, b.Tolerance)
+		own, err := m.weigh(remediesFor(m.weak, c.RunsShort(m.drilled)))
 		if err != nil {
 			return nil, err
 		}
@@ -61,9 +62,10 @@ func findRemedies(b *bench, result *study.Scenario, chosen int) ([]study.Remedy,
 type mending struct {
 	*course
 	// drill is the design at the standard severity, which makes it drilled and does it harm.
-	drill   trial
+	drill   setup
 	drilled *scenarios.Variant
 	harm    *harm
+	weak    weakSets
 	// order has the runs that have been hardest to mend first.
 	order []int
 	// flawless is set if the design loses nothing without the drill. No remedy is then taken to.
@@ -102,19 +104,19 @@ func (m *mending) isMended(h *harm) bool {
 }
 
 // with returns the drill for the design with some overrides of a remedy.
-func (m *mending) with(r *remedy, set []string) trial {
-	t := trial{m.drill.design, m.drill.fragment, set}
+func (m *mending) with(r *remedy, set []string) setup {
+	t := setup{m.drill.design, m.drill.fragment, set}
 	if r.shortSizes != nil {
 		t.fragment = m.stretch + m.ForSizes(m.drilled, m.zones[t.design], m.Standard, r.shortSizes)
 	}
 	return t
 }
 
-// harmWith returns that of the first so many runs of a trial in an order, which may be nil. Runs that pair holds are not played again.
-func (m *mending) harmWith(t trial, order []int, runs int, pair *[2]*trials.Growing) (h *harm, err error) {
+// harmWith returns that of the first so many runs of a setup in an order, which may be nil. Runs that pair holds are not played again.
+func (m *mending) harmWith(t setup, order []int, runs int, pair *[2]*trials.Growing) (h *harm, err error) {
 	player := m.player
 	player.Order, runs = order, min(runs, m.designs.Runs)
-	for i, t := range []trial{t, m.calm(t)} {
+	for i, t := range []setup{t, m.calm(t)} {
 		if pair[i] == nil {
 			if pair[i], err = m.prepare(t); err != nil {
 				return nil, err
@@ -135,7 +137,7 @@ func (m *mending) harmWith(t trial, order []int, runs int, pair *[2]*trials.Grow
 }
 
 // mayMend plays only the worst runs. If it says no, that is certain.
-func (m *mending) mayMend(t trial) (bool, error) {
+func (m *mending) mayMend(t setup) (bool, error) {
 	var pair [2]*trials.Growing
 	tooMany := int(mayMiss*float64(m.designs.Runs)) + 1
 	for _, runs := range []int{tooMany/2 + 1, tooMany * 5 / 4, tooMany * 2, tooMany * 3} {
@@ -153,7 +155,7 @@ func (m *mending) mayMend(t trial) (bool, error) {
 }
 
 // mends plays all runs, and learns which are the worst.
-func (m *mending) mends(t trial) (bool, error) {
+func (m *mending) mends(t setup) (bool, error) {
 	h, err := m.harmWith(t, nil, m.designs.Runs, new([2]*trials.Growing))
 	if err != nil {
 		return false, err
@@ -164,7 +166,7 @@ func (m *mending) mends(t trial) (bool, error) {
 
 // leastDose returns that of a remedy on top of some overrides, or 0 if none helps or none is needed.
 func (m *mending) leastDose(r *remedy, first []string) (int, error) {
-	dosed := func(n int) trial {
+	dosed := func(n int) setup {
 		set, _ := r.dose(n)
 		return m.with(r, slices.Concat(first, set))
 	}
@@ -173,13 +175,13 @@ func (m *mending) leastDose(r *remedy, first []string) (int, error) {
 		return 0, err
 	}
 	if first != nil {
-		if needless, err := m.mends(trial{m.drill.design, m.drill.fragment, first}); needless || err != nil {
+		if needless, err := m.mends(setup{m.drill.design, m.drill.fragment, first}); needless || err != nil {
 			return 0, err
 		}
 	}
 	// A dose that mends the worst runs may leave others spoilt. Those are the worst in the next round.
 	for tooFew, round := 0, 0; tooFew < r.most; round++ {
-		n, err := search.Edge(r.most, tooFew, mayMend)
+		n, err := bisect.Edge(r.most, tooFew, mayMend)
 		if err != nil {
 			return 0, err
 		}
@@ -208,6 +210,10 @@ func (m *mending) findDose(r *remedy, least *study.Remedy) error {
 	if n == 0 || err != nil {
 		return err
 	}
+	defer clear(m.weak.caps)
+	if err := m.spareServices(r, n, lifted); err != nil {
+		return err
+	}
 	least.Set, least.Change = r.dose(n)
 	least.Assumes = r.assumes
 	if lifted != nil {
@@ -217,6 +223,33 @@ func (m *mending) findDose(r *remedy, least *study.Remedy) error {
 	}
 	least.ExtraCost, err = m.extraCost(least.Set)
 	return err
+}
+
+// spareServices lowers a dose that mends the drill for each of a few services in turn, as far as it still does.
+func (m *mending) spareServices(r *remedy, n int, first []string) error {
+	const most = 4 // each takes as long as the search for the dose
+	services := m.weak.services()
+	if len(services) < 2 || len(services) > most {
+		return nil
+	}
+	for _, service := range services {
+		capped := func(own int) setup {
+			m.weak.caps[service] = own
+			set, _ := r.dose(n)
+			return m.with(r, slices.Concat(first, set))
+		}
+		for tooFew, mended := -1, false; !mended; {
+			own, err := bisect.Edge(n, tooFew, func(own int) (bool, error) { return m.mayMend(capped(own)) })
+			if err != nil {
+				return err
+			}
+			if mended, err = m.mends(capped(own)); err != nil {
+				return err
+			}
+			tooFew, mended = own, mended || own == n
+		}
+	}
+	return nil
 }
 
 // checkQuota adds to a remedy the overrides that lift the quota, unless it does without.
@@ -242,7 +275,7 @@ func (m *mending) checkQuota(r *remedy, least *study.Remedy, lifted []string) er
 func (m *mending) extraCost(set []string) (float64, error) {
 	var costs [2]float64
 	runs := min(firstLook/2, m.designs.Runs)
-	for i, t := range []trial{{design: m.drill.design, set: set}, {design: m.costBasis}} {
+	for i, t := range []setup{{design: m.drill.design, set: set}, {design: m.costBasis}} {
 		if !m.priced {
 			t.set = append(slices.Clip(t.set), "price_per_hour=1") // unlike hours, this has Spot's discount
 		}

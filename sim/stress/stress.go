@@ -21,8 +21,6 @@ type Options struct {
 }
 
 const (
-	// DefaultTolerance is about 6% short for five minutes.
-	DefaultTolerance = 0.005
 	// Of usualRuns, all but a share of mayMiss must stay within the tolerance.
 	usualRuns = 400
 	mayMiss   = 0.05
@@ -71,7 +69,10 @@ func conclude(b *bench) (*study.Scenario, error) {
 		v.KeepRuns(b.KeepRuns)
 	}
 	result.Source, result.Changes, result.Warnings = study.SourceOf(b.original), slices.Concat(b.changes, result.Changes), b.original.Warnings.Briefs()
-	result.Source.Options.Runs, result.Source.QuickCheck = b.original.Options.Runs, b.QuickCheck
+	result.Source.QuickCheck = b.QuickCheck
+	if result.Runs < usualRuns/4 {
+		result.Warnings = append(result.Warnings, "fewer than 100 runs meet few of the bad times of day, so limits and remedies may be too kind")
+	}
 	return result, nil
 }
 

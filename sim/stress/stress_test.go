@@ -67,7 +67,7 @@ func load(t *testing.T, text string, options scenarios.Options) *scenarios.Scena
 	return s
 }
 
-var usual = Options{Tolerance: DefaultTolerance}
+var usual = Options{Tolerance: study.DefaultTolerance}
 
 func stress(t *testing.T, options Options, text string, set ...string) *study.Scenario {
 	t.Helper()
@@ -104,7 +104,7 @@ func spoiltRuns[Name ~string](t *testing.T, text string, design Name, set ...str
 	options.Set = append(slices.Clip(set), "failure=unset", "event=unset", "zone.1.capacity=unset")
 	calm := run(t, text, options).Variants[0].Values
 	for i, served := range drilled.Variants[0].Values[metric.DemandServed] {
-		if (calm[metric.DemandServed][i]-served)*drilled.Duration.Hours() > DefaultTolerance || drilled.Variants[0].Values[metric.UpgradesFailed][i] > 0 {
+		if (calm[metric.DemandServed][i]-served)*drilled.Duration.Hours() > study.DefaultTolerance || drilled.Variants[0].Values[metric.UpgradesFailed][i] > 0 {
 			spoilt++
 		}
 	}
@@ -272,7 +272,7 @@ func TestFullZoneCanDecideBetweenPools(t *testing.T) {
 func TestADifferenceThatMayBeLuckChangesNothing(t *testing.T) {
 	// In a run or two, chance has left so many nodes in one zone that its loss halts the autoscaler.
 	s := stress(t, usual, cluster, "serves=100", "nodes.max=300", "instances=36")
-	if regret := drill(s, "zone-lost").Outcomes[0].Regret; regret < 2*DefaultTolerance || s.Recommended != "one-pool" {
+	if regret := drill(s, "zone-lost").Outcomes[0].Regret; regret < 2*study.DefaultTolerance || s.Recommended != "one-pool" {
 		t.Errorf("got %s, with a regret of %g", s.Recommended, regret)
 	}
 }
@@ -305,7 +305,7 @@ func TestAnyJobsGiveTheSameBytes(t *testing.T) {
 	s := load(t, cluster, scenarios.Options{Runs: 30})
 	var all []string
 	for _, jobs := range []int{1, 3} {
-		results, err := Run(t.Context(), Options{study.Options{Jobs: jobs, QuickCheck: true, Timelines: true}, DefaultTolerance}, s)
+		results, err := Run(t.Context(), Options{study.Options{Jobs: jobs, QuickCheck: true, Timelines: true}, study.DefaultTolerance}, s)
 		text, _ := json.Marshal(results)
 		all = append(all, fmt.Sprint(string(text), err))
 	}
@@ -322,7 +322,7 @@ func TestItStopsWheneverItIsCancelled(t *testing.T) {
 			if played >= runs {
 				cancel()
 			}
-		}}, DefaultTolerance}, s)
+		}}, study.DefaultTolerance}, s)
 		return played, err
 	}
 	all, _ := play(scenarios.MaxRuns)
@@ -331,4 +331,32 @@ func TestItStopsWheneverItIsCancelled(t *testing.T) {
 			t.Errorf("after %d fifths: got %v", fifths, err)
 		}
 	}
+}
+
+func TestTheCheckOfAssumptionsAgreesWithSettingThem(t *testing.T) {
+	quick, flips := usual, 0
+	quick.QuickCheck = true
+	set := []string{"autoscale.max=57", "autoscale.min=15", "demand.daily_swing=50%"}
+	s := stress(t, quick, growing, set...)
+	for _, a := range s.Assumptions {
+		if a.FlippedTo == "" {
+			continue
+		}
+		want := stress(t, usual, growing, append(set, "assume."+a.Key+"="+a.FlippedTo)...).Recommended
+		if a.Instead != "" {
+			flips++
+			same(t, string(want), a.Instead)
+		} else {
+			same(t, want, s.Recommended)
+		}
+	}
+	if flips == 0 {
+		t.Error("no assumption changes the choice, so this shows nothing")
+	}
+}
+
+func TestEachServiceGetsOnlyWhatItNeeds(t *testing.T) {
+	// Without a zone, web needs 113 VMs, and jobs, whose VMs fall unevenly, far more than in proportion.
+	s := stress(t, usual, still, "service.jobs.demand=150", "scale_set.jobs={zones=[1,2],instances={1=1,2=1},serves=100,service='jobs'}")
+	same(t, "a fleet of 4 for jobs and 113 for web", remediesOf(s, "zone-lost")[0].Change)
 }

@@ -57,7 +57,7 @@ func (p *plan) addFlipped(s scenarios.Switch) (cases []int) {
 
 // checkAssumptions compares the verdicts of s with those under each flipped switch.
 func (p *plan) checkAssumptions(ctx context.Context, s *Scenario, cases []*Variant, samples []*trials.Sample) ([]Assumption, error) {
-	usual := s
+	usual, whole := s, slices.Clone(cases)
 	if p.checkRuns < p.Runs {
 		// Like is compared with like, so that fewer runs do not pass for another verdict.
 		var first []*trials.Sample
@@ -83,13 +83,55 @@ func (p *plan) checkAssumptions(ctx context.Context, s *Scenario, cases []*Varia
 			return nil, err
 		}
 		a := &assumptions[i]
+		against := usual
 		a.Runs = p.checkRuns
-		a.contrast(usual, other)
-		if !p.isGated() && other.Recommended != s.Recommended && other.Recommended != usual.Recommended {
+		if a.Runs < p.Runs && inDoubt(s, usual, other) {
+			if other, err = p.inFull(ctx, s, whole, flipped); err != nil {
+				return nil, err
+			}
+			against, a.Runs = s, p.Runs
+		}
+		a.contrast(against, other)
+		if !p.isGated() && other.Recommended != s.Recommended {
 			a.Status, a.Instead = Flips, string(other.Recommended)
 		}
 	}
 	return assumptions, nil
+}
+
+// inDoubt reports whether the first runs, as they are and flipped, leave open that all runs would flip the recommendation.
+func inDoubt(s, usual, flipped *Scenario) bool {
+	if usual.Recommended != s.Recommended || flipped.Recommended != s.Recommended {
+		return true
+	}
+	chosen := slices.Index(s.Designs, s.Reference())
+	for _, by := range criteriaFor(s) {
+		ahead := func(in *Scenario, rival int) bool {
+			return leads(in.Variants[rival], in.Variants[chosen], by.id) && by.matters(meanOf(in.Variants[rival], by.id), meanOf(in.Variants[chosen], by.id))
+		}
+		for rival := range s.Variants {
+			if ahead(flipped, rival) && !ahead(s, rival) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inFull retells s from all the runs of some flipped cases. Whole holds those that have had them already.
+func (p *plan) inFull(ctx context.Context, s *Scenario, whole []*Variant, flipped []int) (*Scenario, error) {
+	variants := pick(whole, flipped)
+	for i, c := range flipped {
+		if c < len(p.Variants) {
+			continue
+		}
+		samples, err := p.player.Play(ctx, []trials.Request{{Variant: p.cases[c], To: p.Runs}})
+		if err != nil {
+			return nil, err
+		}
+		variants[i] = summarize(p.cases[c], samples[0], p.options.Confidence)
+	}
+	return p.retold(ctx, s, variants)
 }
 
 // retold returns the comparisons and the recommendation that s would have with other results for its variants.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -73,6 +74,9 @@ type Stress struct {
 	CostBasis string `json:"cost_basis,omitempty"`
 }
 
+// DefaultTolerance is about 6% short for five minutes.
+const DefaultTolerance = 0.005
+
 // A Drill is one kind of trouble.
 type Drill struct {
 	Name string `json:"name"`
@@ -98,6 +102,8 @@ type Outcome struct {
 	Withstood bool    `json:"withstood"`
 	// Regret is the mean unserved demand, less that of the best design.
 	Regret float64 `json:"regret"`
+	// Trails names the designs that lose clearly less.
+	Trails []string `json:"trails,omitempty"`
 	// BreaksFirst is the service that suffers most just past the limit, if there are several.
 	BreaksFirst string `json:"breaks_first,omitempty"`
 	// UpgradeFails is the share of runs in which the upgrade of a drill fails. That harms no demand, so it may still be withstood.
@@ -121,15 +127,23 @@ type Remedy struct {
 	Assumes string `json:"assumes,omitempty"`
 }
 
-// TellingDrill returns the one that best shows why the recommended design is: one that it withstands and another
-// trails it in, or else the one in which another trails it most, or else the one that harms it most.
+// TellingDrill returns the one that best shows why the recommended design beats its closest rival: one that it
+// withstands if there is any, and in which the rival trails it most. Without a rival, it is the one that harms it most.
 func (s *Scenario) TellingDrill() *Drill {
 	chosen := slices.Index(s.Designs, s.Reference())
-	rank := func(d *Drill) []float64 {
-		own, lead := d.Outcomes[chosen], 0.0
-		for _, o := range d.Outcomes {
-			lead = max(lead, o.Regret-own.Regret-s.Tolerance)
+	rival, least := chosen, math.Inf(1)
+	for i := range s.Variants {
+		worst, trails := 0.0, false
+		for _, d := range s.Drills {
+			worst, trails = max(worst, d.Outcomes[i].Regret), trails || slices.Contains(d.Outcomes[i].Trails, s.Variants[chosen].Name)
 		}
+		if trails && worst < least {
+			rival, least = i, worst
+		}
+	}
+	rank := func(d *Drill) []float64 {
+		own := d.Outcomes[chosen]
+		lead := max(0, d.Outcomes[rival].Regret-own.Regret-s.Tolerance)
 		return []float64{float64(branchless.OneIf(d.Mildest != d.Harshest)), float64(branchless.OneIf(lead > 0 && own.Withstood)), lead, own.Harm}
 	}
 	return slices.MaxFunc(s.Drills, func(a, b *Drill) int { return slices.Compare(rank(a), rank(b)) })

@@ -154,7 +154,7 @@ func TestAQuickCheckSaysWhichAssumptionChangesTheRecommendation(t *testing.T) {
 	for _, a := range result.Assumptions {
 		if a.FlippedTo != "" {
 			instead[a.Key] = a.Instead
-			same(t, 500, a.Runs)
+			same(t, map[string]int{"full_zone": 1000, "failed_instances": 500}[a.Key], a.Runs) // only all the runs change a choice
 		}
 	}
 	same(t, []any{DesignName("three"), map[string]string{"full_zone": "two", "failed_instances": ""}}, []any{result.Recommended, instead})
@@ -197,4 +197,29 @@ func TestADifferenceThatIsNotResolvedDecidesNothing(t *testing.T) {
 	behind.Values[metric.Requested], ahead.Values[metric.Requested] = []float64{1, 1, 1, 1}, []float64{1, 1, 1, 1}
 	behind.Metrics, ahead.Metrics = map[string]Summary{"allocation_success": {Interval: Interval{Mean: 0.75}}}, map[string]Summary{"allocation_success": {Interval: Interval{Mean: 1}}}
 	same(t, 0.0, c.lag(&behind, &ahead, &c.criteria[0]))
+}
+
+func TestAQuickCheckAgreesWithSettingEachAssumption(t *testing.T) {
+	const text = `duration = "4d"
+tick = "10m"
+zone = { 1 = {}, 2 = {}, 3 = {} }
+demand = { level = 3000, daily_swing = "35%" }
+failure.dry = { kind = "stockout", zone = "all", mtbf = "60d", lasts = { median = "1h", p95 = "5h" } }
+failure.short = { kind = "stockout", zone = 1, mtbf = "30d", lasts = { median = "2h", p95 = "40h" } }
+[scale_set.web]
+zones = [1, 2, 3]
+instances = { 1 = 12, 2 = 12, 3 = 12 }
+serves = 100
+autoscale = { min = 24, max = 66, rules = [{ condition = "cpu > 70 avg 10m", scale = "out 6" }, { condition = "cpu < 50 avg 20m", scale = "in 6" }] }`
+	for seed := range int64(3) {
+		s := run(t, Options{QuickCheck: true}, load(t, text, scenarios.Options{Compare: true, Seed: &seed}))
+		for _, a := range s.Assumptions {
+			if a.FlippedTo != "" {
+				set := run(t, Options{}, load(t, text, scenarios.Options{Compare: true, Seed: &seed, Set: []string{"assume." + a.Key + "=" + a.FlippedTo}}))
+				if a.Instead != string(set.Recommended) && (a.Instead != "" || s.Recommended != set.Recommended) {
+					t.Errorf("seed %d: %s is chosen, and %s with %s, but the check says %q", seed, s.Recommended, set.Recommended, a.Key, a.Instead)
+				}
+			}
+		}
+	}
 }

@@ -47,7 +47,7 @@ func decidingChart(s *scene) *Figure {
 	if s.Sweep != nil || deciding == metric.AllocationSuccess || deciding == metric.DemandServed && s.Incident != nil {
 		return nil
 	}
-	return meansChart(s, deciding, phrase.Heading(deciding))
+	return meansChart(s, deciding, metric.Table[deciding].Label)
 }
 
 // meansChart uses dots and not bars, since its axis need not start at 0.

@@ -112,11 +112,11 @@ func (s *scene) spanOf(id metric.ID, variants []*study.Variant) string {
 	style.Decimals = min(style.Decimals, phrase.StyleFor(id, study.Interval{Mean: summary(low, id).Mean}, study.Interval{Mean: summary(high, id).Mean}).Decimals)
 	from, to := style.Value(summary(low, id).Mean), style.Value(summary(high, id).Mean)
 	if len(variants) == 1 {
-		return phrase.Heading(id) + ": " + from
+		return metric.Table[id].Label + ": " + from
 	} else if from == to {
-		return phrase.Heading(id) + ": " + from + " in each variant"
+		return metric.Table[id].Label + ": " + from + " in each variant"
 	}
-	return fmt.Sprintf("%s: from %s in %s to %s in %s", phrase.Heading(id), from, s.name(low), to, s.name(high))
+	return fmt.Sprintf("%s: from %s in %s to %s in %s", metric.Table[id].Label, from, s.name(low), to, s.name(high))
 }
 
 // measuring returns those of variants that have a value for each of ids.

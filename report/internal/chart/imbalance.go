@@ -54,7 +54,11 @@ func imbalanceChart(s *scene) *Figure {
 
 func imbalanceFinding(s *scene) string {
 	widest := func(v *study.Variant) float64 { return float64(slices.Max(v.Timelines.Skew.P50)) }
-	even, uneven := extremes(s.timed, widest)
+	zonal := slices.DeleteFunc(slices.Clone(s.timed), func(v *study.Variant) bool { return v.Build.Sets > 0 && !v.Build.Balanced })
+	if len(zonal) == 0 {
+		zonal = s.timed
+	}
+	even, uneven := extremes(zonal, widest)
 	gap := func(v *study.Variant) string { return phrase.Count(int(widest(v)), "VM") }
 	lead := "Zones typically get up to "
 	if s.Exact() {

@@ -217,6 +217,11 @@ func incidentFinding(s *scene, worst, other *study.IncidentPanel) string {
 
 func incidentSubtitle(s *scene, start time.Time) string {
 	text := fmt.Sprintf("Run %d, from %s.", s.Incident.Run, start.Format("Monday 2 January, 15:04 MST"))
+	if slices.ContainsFunc(s.Incident.Panels, func(p study.IncidentPanel) bool {
+		return p.Shortfall != nil && p.Shortfall.Span[1] > p.Timeline.Window[1]
+	}) {
+		text += " Only the start of the shortfall is drawn."
+	}
 	if len(s.ServiceNames()) > 1 {
 		text += " This is " + phrase.Service(s.Incident.Service) + "."
 	}

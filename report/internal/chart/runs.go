@@ -215,13 +215,17 @@ func demandFinding(s *scene, variants []*study.Variant, service string) string {
 	return "Demand outruns what ready VMs can serve in " + phrase.List(overloaded)
 }
 
-// observedChart draws the real count of the first few sets over that of the baseline's typical run.
+// observedChart draws the real count of the first few sets over that of a typical run of today's design, or the baseline.
 func observedChart(s *scene) *Figure {
 	const most = 4
-	if len(s.timed) == 0 || s.timed[0].Timelines.Typical.Observed == nil {
+	if len(s.timed) == 0 || s.Search != nil {
+		return nil // a search shows another design than the one that was observed
+	}
+	v := s.timed[max(0, slices.IndexFunc(s.timed, func(v *study.Variant) bool { return v.Today }))]
+	sets := v.Timelines.Typical.Observed
+	if sets == nil {
 		return nil
 	}
-	v, sets := s.timed[0], s.timed[0].Timelines.Typical.Observed
 	var panels []*panel
 	for _, set := range sets[:min(len(sets), most)] {
 		panels = append(panels, &panel{title: set.Name, x: runAxis(s, 1), y: counts(max(peak(set.Real), peak(set.Simulated))).titled("VMs"), paint: func(e *canvas) {

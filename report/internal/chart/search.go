@@ -22,7 +22,7 @@ type riskScale struct {
 func riskScaleFor(e *study.Expectation, found []float64) riskScale {
 	id, _ := metric.Named(e.Metric)
 	if metric.Table[id].Unit != metric.Share || metric.Table[id].Better != metric.Higher || e.Limit < 0.9 || e.Limit >= 1 {
-		return riskScale{scale(metric.Table[id].Unit, 5, append(found, e.Limit)...).titled(phrase.Heading(id)), func(v float64) float64 { return v }}
+		return riskScale{scale(metric.Table[id].Unit, 5, append(found, e.Limit)...).titled(metric.Table[id].Label), func(v float64) float64 { return v }}
 	}
 	losses := logScale{floor: (1 - e.Limit) / 100}
 	label := "Short of 100%"

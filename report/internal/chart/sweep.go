@@ -38,7 +38,7 @@ func (q quantity) title(s *scene) string {
 	if q.id == s.PriceMetric() && q.expectation == nil {
 		return phrase.PriceLabel(s.Scenario)
 	}
-	title := phrase.Heading(q.id)
+	title := metric.Table[q.id].Label
 	if q.expectation != nil {
 		title += ": target " + phrase.Limit(q.expectation)
 	}

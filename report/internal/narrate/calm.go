@@ -8,20 +8,8 @@ import (
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/internal/phrase"
-	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
 )
-
-// Between returns the lines from one time up to another, both included. One that says where the log was cut off stays.
-func Between(e *study.Explanation, window sim.Span) []LogLine {
-	story, within := *e.Story, *e
-	story.Log = slices.DeleteFunc(slices.Clone(e.Log), func(entry sim.Entry) bool {
-		_, cutOff := entry.What.(sim.LogFull)
-		return entry.At < window[0] && !cutOff || entry.At > window[1]
-	})
-	within.Story = &story
-	return LogOf(&within)
-}
 
 // FoldCalm replaces each stretch of routine lines in a long log by one that sums it up.
 // What is near a failure, a refusal or a shortfall stays.

@@ -1,7 +1,9 @@
 package narrate
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zonesim/zonesim/engine"
@@ -49,8 +51,8 @@ func FleetText(fleet []int) string {
 	return fmt.Sprintf("%s and %d regional", countsText(fleet[:zones]), fleet[zones])
 }
 
-// LogOf words each entry, joins a decision of autoscale to its operation, and folds repeats.
-func LogOf(e *study.Explanation) []LogLine {
+// LogOf words the entries and the shortfalls in a window, ends included. It joins a decision of autoscale to its operation, and folds repeats.
+func LogOf(e *study.Explanation, window sim.Span) []LogLine {
 	lines := []LogLine{}
 	n := narrator{e.Variant}
 	for i := 0; i < len(e.Log); i++ {
@@ -62,9 +64,30 @@ func LogOf(e *study.Explanation) []LogLine {
 				line, i = next, i+1
 			}
 		}
-		lines = append(lines, line)
+		if line.At <= window[1] && (line.At >= window[0] || line.Kind == "limit") {
+			lines = append(lines, line)
+		}
 	}
+	lines = append(lines, shortfalls(e, window)...)
+	slices.SortStableFunc(lines, func(a, b LogLine) int { return cmp.Compare(a.At, b.At) })
 	return fold(lines)
+}
+
+// shortfalls has a line for each that reaches into a window, at its start.
+func shortfalls(e *study.Explanation, window sim.Span) (lines []LogLine) {
+	for _, service := range e.Timeline.Services {
+		subject := "the fleet"
+		if len(e.Timeline.Services) > 1 {
+			subject = phrase.Service(service.Name)
+		}
+		for _, s := range service.Shortfalls {
+			if s.Span[0] <= window[1] && s.Span[1] >= window[0] {
+				text := fmt.Sprintf("%s falls up to %s, until %s", subject, phrase.Short(s.Depth, s.Overloaded.Hours()), ClockText(s.Span[1]))
+				lines = append(lines, LogLine{At: s.Span[0], Kind: "shortfall", Text: text, Until: s.Span[1], gist: text})
+			}
+		}
+	}
+	return lines
 }
 
 // fold replaces all but the first of three or more turns of a short cycle of lines by one line.

@@ -17,6 +17,7 @@ import (
 func robustness(v *view) string {
 	var changes []string
 	var largest *study.Assumption
+	conditions := map[string][]string{}
 	checked, unchecked := 0, 0
 	for i, a := range v.Assumptions {
 		if a.FlippedTo != "" {
@@ -25,7 +26,10 @@ func robustness(v *view) string {
 			unchecked++
 		}
 		if change := changeOf(v, &a); change != "" {
-			changes = append(changes, "if "+phrase.Assumption(a.Key, a.FlippedTo)+", "+change)
+			if conditions[change] == nil {
+				changes = append(changes, change)
+			}
+			conditions[change] = append(conditions[change], "if "+phrase.Assumption(a.Key, a.FlippedTo))
 		}
 		if a.Effect != nil && !decidesForPools(v, &a) && (largest == nil || outweighs(&a, largest)) {
 			largest = &v.Assumptions[i]
@@ -43,6 +47,9 @@ func robustness(v *view) string {
 	case checked == 0:
 		return "None of our guesses about Azure plays a part."
 	case changes != nil:
+		for i, change := range changes {
+			changes[i] = strings.Join(conditions[change], ", or ") + ", " + change
+		}
 		text = "The answer hangs on a guess about Azure: " + strings.Join(changes, "; ") + "."
 	}
 	if largest != nil {
@@ -103,7 +110,7 @@ func effectOf(v *view, e *study.Effect) string {
 	id, _ := metric.Named(e.Metric)
 	if d := v.drill(e.Drill); d != nil {
 		lost := func(served float64) string { return phrase.Hours((1 - served) * d.Duration.Hours()) }
-		return fmt.Sprintf("%s loses as much as in a total outage of %s, instead of %s, when %s", v.quoted(e.Variant), lost(e.To), lost(e.From), phrase.Trouble(d, d.Standard))
+		return fmt.Sprintf("what %s loses when %s, as a total outage, goes from %s to %s", v.quoted(e.Variant), phrase.Trouble(d, d.Standard), lost(e.From), lost(e.To))
 	}
 	const wide = 0.05
 	change := fromTo(id, e.From, e.To)
@@ -124,7 +131,7 @@ func within(v *view, variant string) string {
 // assumptionsTable lists those that play a part, and what comes of flipping each.
 func assumptionsTable(v *view) *Table {
 	t := &Table{Title: "Guesses about Azure", Head: []string{"", "We assume that", "If instead", "Then"}}
-	runs := 0
+	runs := v.Runs
 	for _, a := range v.Assumptions {
 		instead, then := absent, Cell{Text: "not checked"}
 		switch {
@@ -134,7 +141,7 @@ func assumptionsTable(v *view) *Table {
 			then.Text = "the variants differ in it"
 		case a.FlippedTo != "":
 			instead.Text, then.Text = phrase.Assumption(a.Key, a.FlippedTo), cmp.Or(changeOf(v, &a), "the answer holds")
-			then.Harmful, runs = changeOf(v, &a) != "", max(runs, a.Runs)
+			then.Harmful, runs = changeOf(v, &a) != "", min(runs, a.Runs)
 			if a.Effect != nil {
 				then.Text += "; " + effectOf(v, a.Effect)
 			}
@@ -146,7 +153,17 @@ func assumptionsTable(v *view) *Table {
 	}
 	t.Note = "Azure does not document these. Each is a key of [assume]."
 	if 0 < runs && runs < v.Runs {
-		t.Note += " They were checked on the first " + phrase.Count(runs, "run") + "."
+		t.Note += " Each was checked on " + phrase.Count(runs, "run") + ", and on all where the answer was in doubt."
 	}
 	return t
+}
+
+// ifFailedVMsGo names the design to choose if Failed VMs are deleted, since that is up to the user.
+func ifFailedVMsGo(v *view) string {
+	for _, a := range v.Assumptions {
+		if a.Key == "failed_instances" && a.FlippedTo == "removed" && a.Instead != "" {
+			return "All this is while nobody deletes Failed VMs: if you do, choose " + v.quoted(a.Instead) + "."
+		}
+	}
+	return ""
 }

@@ -8,7 +8,6 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/sim/stress"
 	"github.com/zonesim/zonesim/sim/study"
 )
 
@@ -37,17 +36,20 @@ func repeated(flag string, values []string) (words []string) {
 	return words
 }
 
-// commandFor returns the one that writes the same report again, and the files that it needs.
-func commandFor(all []*study.Scenario) (command string, needs []string) {
+// studyCommand returns the one that studies some scenarios as they were studied, with more flags. If those pick a variant, none other is kept.
+func studyCommand(all []*study.Scenario, more ...string) string {
 	s, verb := all[0], "run"
-	flags := slices.Concat(repeated("--variant", s.Source.Options.Variants), repeated("--vary", s.Source.Options.Vary))
+	flags := repeated("--vary", s.Source.Options.Vary)
+	if !slices.Contains(more, "--variant") {
+		flags = append(flags, repeated("--variant", s.Source.Options.Variants)...)
+	}
 	if runs := s.Source.Options.Runs; runs > 0 {
 		flags = append(flags, "--runs", strconv.Itoa(runs))
 	}
 	switch {
 	case s.Stress != nil:
 		verb = "stress"
-		if s.Tolerance != stress.DefaultTolerance {
+		if s.Tolerance != study.DefaultTolerance {
 			flags = append(flags, "--tolerate", strconv.FormatFloat(100*s.Tolerance, 'g', 12, 64)+"%")
 		}
 	case s.Search != nil:
@@ -60,6 +62,11 @@ func commandFor(all []*study.Scenario) (command string, needs []string) {
 	} else if (verb == "stress" || verb == "compare") && !s.Source.QuickCheck {
 		flags = append(flags, "--check-assumptions=false")
 	}
+	return commandLine(verb, all, append(flags, more...)...)
+}
+
+// commandFor returns the one that writes the same report again, and the files that it needs.
+func commandFor(all []*study.Scenario) (command string, needs []string) {
 	for _, s := range all {
 		for _, file := range slices.Concat(s.Source.Given(), s.Source.Files) {
 			if !strings.HasPrefix(file, scenarios.ExamplePrefix) && !slices.Contains(needs, file) {
@@ -67,7 +74,7 @@ func commandFor(all []*study.Scenario) (command string, needs []string) {
 			}
 		}
 	}
-	return commandLine(verb, all, append(flags, "--out", "report")...), needs
+	return studyCommand(all, "--out", "report"), needs
 }
 
 // explainCommand returns the one that tells the worst run of a variant.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func costOf(v *view) string {
 	var against []string
 	for _, g := range groupBy(others, difference) {
 		word := " than "
-		if strings.HasSuffix(difference(g[0]), "same") {
+		if math.Abs(chosen.Cost/g[0].Cost-1) < phrase.AboutTheSame {
 			word = " as "
 		}
 		against = append(against, difference(g[0])+word+namesOf(v, g))
@@ -123,6 +124,8 @@ func frequency(v *view, x *study.Variant) string {
 	switch _, counted := x.Metric(metric.Shortfalls); {
 	case !counted:
 		return ""
+	case mean(x, metric.HoursOverloaded) > v.Duration.Hours()/2:
+		return "It is overloaded most of the time."
 	case v.addsUpToYears():
 		return "A shortfall comes about " + phrase.Often(perYear(v, x)) + "."
 	}

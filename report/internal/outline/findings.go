@@ -15,9 +15,9 @@ import (
 // alertsOf returns what would mislead a reader who saw only the answer and its tables.
 func alertsOf(v *view) []string {
 	if v.Stress != nil {
-		return nonEmpty(stuckInDrills(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v))
+		return nonEmpty(firstFleet(v), cliff(v), stuckInDrills(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v))
 	}
-	alerts := []string{unconstrained(v), firstFleet(v), stuckAtMax(v), skewMisleads(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v), backoffs(v)}
+	alerts := []string{cliff(v), unconstrained(v), firstFleet(v), stuckAtMax(v), skewMisleads(v), idleSlots(v), lostSlots(v), deallocatedSpot(v), failedUpgrades(v), backoffs(v)}
 	if v.metQuota() {
 		alerts = append(alerts, quotaFinding(v))
 	}
@@ -75,7 +75,12 @@ func mainCause(v *view) string {
 }
 
 func firstFleet(v *view) string {
-	x := slices.MaxFunc(v.Variants, func(a, b *study.Variant) int { return cmp.Compare(a.FirstFleetFailed, b.FirstFleetFailed) })
+	x := v.Variants[0]
+	for _, other := range v.AllVariants {
+		if other.FirstFleetFailed > x.FirstFleetFailed {
+			x = other
+		}
+	}
 	if x.FirstFleetFailed < 1 || x.FirstFleetFailed < mean(x, metric.Requested)/4 {
 		return ""
 	}
@@ -113,19 +118,35 @@ func stuckAtMax(v *view) string {
 	return v.in(x, text+". Only a scale-in or deleting them clears them.")
 }
 
-// stuckInDrills explains a shortfall of the recommended design that outlasts its cause.
+// stuckInDrills explains a shortfall that outlasts its cause: the recommended design's, or else a rival's.
 func stuckInDrills(v *view) string {
-	stuck := func(d *study.Drill) float64 {
-		s, _ := d.Variants[v.chosen()].Metric(metric.HoursStuckAtMax)
-		return s.P95
+	for turn := range v.Variants {
+		i := (v.chosen() + turn) % len(v.Variants)
+		for _, d := range v.Drills {
+			if stuck, _ := d.Variants[i].Metric(metric.HoursStuckAtMax); stuck.P95 > 0 && !d.Outcomes[i].Withstood {
+				return v.in(v.Variants[i], fmt.Sprintf("when %s, Failed VMs can hold autoscale at its max for %s, so it adds none even once there is room. Only a scale-in or deleting them clears them.",
+					phrase.Trouble(d, d.Standard), phrase.Hours(stuck.P95)))
+			}
+		}
 	}
-	unmet := slices.DeleteFunc(slices.Clone(v.Drills), func(d *study.Drill) bool { return d.Outcomes[v.chosen()].Withstood || stuck(d) == 0 })
-	if len(unmet) == 0 {
-		return ""
+	return ""
+}
+
+// cliff tells of runs of the recommended design that are far worse than its bad case.
+func cliff(v *view) string {
+	const farWorse = 10
+	for drill, x := range v.AllVariants {
+		longest, _ := x.Metric(metric.LongestOverload)
+		if x.Name != v.weakest(v.Reference()).Name || !fallsShort(x) || longest.Max < max(1, farWorse*x.Harm.Hours.Bad) {
+			continue
+		}
+		text := "a few runs are far worse than the bad case: one is overloaded for " + phrase.Hours(longest.Max) + "."
+		if d := v.drill(drill); d != nil {
+			text = "when " + phrase.Trouble(d, d.Standard) + ", " + text
+		}
+		return v.in(x, text)
 	}
-	d := unmet[0]
-	return v.in(v.Variants[v.chosen()], fmt.Sprintf("when %s, Failed VMs can hold autoscale at its max for %s, so it adds none even once there is room. Only a scale-in or deleting them clears them.",
-		phrase.Trouble(d, d.Standard), phrase.Hours(stuck(d))))
+	return ""
 }
 
 func skewMisleads(v *view) string {

@@ -115,7 +115,7 @@ func newSection(v *view) *Section {
 		s.Details = present(resultsTable(v), differencesTable(v), expectationsTable(v), failuresTable(v))
 		s.Findings, badCase = findingsOf(v, s.Alerts), badCaseOf(v)
 	}
-	s.Why = joined(append([]string{placeholders(v), s.Why, fullZoneWords(v)}, emptySets(v)...)...)
+	s.Why = joined(append([]string{placeholders(v), s.Why, ifFailedVMsGo(v), fullZoneWords(v)}, emptySets(v)...)...)
 	s.Facts = slices.DeleteFunc([]Term{{"Cost", costOf(v)}, {"Bad case", badCase}, {"Assumptions", robustness(v)}, {"Rests on", inputsOf(v)}},
 		func(t Term) bool { return t.Text == "" })
 	return s

@@ -140,6 +140,8 @@ func contrastWords(v *view, d *study.Design) string {
 	switch {
 	case loss != "" && gain != "":
 		return "would " + loss + ", but " + gain + falseSaving
+	case gain != "" && !v.hasExpectations():
+		return "would only " + gain + falseSaving
 	case loss != "" || gain != "":
 		return "would " + loss + gain + falseSaving
 	case d.Contrasts != nil:
@@ -158,6 +160,9 @@ func changeWords(v *view, d *study.Design, c *study.Contrast) string {
 	switch {
 	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x) && len(c.In) > 1:
 		return "serve less " + where + ", and at worst fall " + shortfallWords(x)
+	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x) && fallsShort(v.weakest(v.Reference())):
+		worse, better := distinct(id, c.To, c.From) // two shortfalls alone may not show which loses more
+		return joined(fmt.Sprintf("serve %s of demand against %s, and fall %s", worse, better, shortfallWords(x)), where)
 	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x):
 		return strings.TrimSuffix("fall "+shortfallWords(x)+", "+where, ", ")
 	case id == metric.DemandServed && c.Verdict == study.Better:
@@ -193,7 +198,7 @@ func theMetric(id metric.ID) string { return cmp.Or(plainNames[id], phrase.Metri
 
 // distinct writes two values with just enough digits to tell them apart.
 func distinct(id metric.ID, a, b float64) (string, string) {
-	if first, second := phrase.Figure(id, a), phrase.Figure(id, b); first != second {
+	if first, second := phrase.Figure(id, a), phrase.Figure(id, b); first != second && id != metric.DemandServed {
 		return first, second
 	}
 	style := phrase.StyleFor(id, study.Interval{Mean: a}, study.Interval{Mean: b})

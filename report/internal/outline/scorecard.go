@@ -101,7 +101,7 @@ func regretsTable(v *view) *Table {
 	t := &Table{Title: "Mean demand lost", Head: headOfDesigns(v)}
 	for _, d := range v.Drills {
 		t.Rows = append(t.Rows, drillRow(d, Cell{Text: phrase.Drill(d), Bounds: phrase.Severity(d, d.Standard)}, func(i int) Cell {
-			return Cell{Text: phrase.Hours(lost(d, i)), Harmful: d.Outcomes[i].Regret > v.Tolerance}
+			return Cell{Text: phrase.Hours(lost(d, i)), Harmful: d.Outcomes[i].Trails != nil}
 		}))
 	}
 	t.Note = "Each is the length of a total outage that would lose as much. The recommended design is the one that trails the best by least in its worst drill, or the simpler where that hardly differs."
@@ -110,16 +110,20 @@ func regretsTable(v *view) *Table {
 
 // drillFindings tell how to try a remedy, and how to have a drill as a scenario.
 func drillFindings(v *view) (all []Finding) {
-	var told []string
+	var told, only []string
+	// A remedy fits the design that it was found for. Those of compare all have the same sets.
+	if v.anyVariant(func(x *study.Variant) bool { return x.Overrides != "" }) {
+		only = []string{"--variant", v.Reference().Name}
+	}
 	for _, d := range v.Drills {
 		if r := cheapestRemedy(v, d); r != nil && r.Kind != "second-size" && !slices.Contains(told, r.Change) { // a drill strikes every size
 			told = append(told, r.Change)
-			all = append(all, Finding{"To try " + r.Change + ":", commandLine("stress", []*study.Scenario{v.Scenario}, repeated("--set", r.Set)...)})
+			all = append(all, Finding{"To try " + r.Change + ":", studyCommand([]*study.Scenario{v.Scenario}, slices.Concat(only, repeated("--set", r.Set))...)})
 		}
 	}
 	d := v.Drills[0]
 	if v.Incident != nil {
 		d = cmp.Or(v.drill(v.Incident.Drill), d)
 	}
-	return append(all, Finding{"To have a drill as a scenario, for run and explain:", commandLine("stress", []*study.Scenario{v.Scenario}, "--print", d.Name)})
+	return append(all, Finding{"To have a drill as a scenario, for run and explain:", studyCommand([]*study.Scenario{v.Scenario}, "--print", d.Name)})
 }

@@ -51,8 +51,10 @@ func candidateName(v *view, c *study.Candidate) string {
 
 func nextCheaper(v *view) string {
 	best, next := v.Search.Best, v.Search.Cheaper
-	if next == nil {
-		return "Nothing in these ranges is cheaper."
+	if next == nil && !slices.ContainsFunc(v.Search.Tried, func(t study.Trial) bool { return t.Cost < 0.99*best.Cost }) {
+		return "None of them is much cheaper."
+	} else if next == nil {
+		return "No cheaper design was confirmed."
 	}
 	change := *next
 	if next.Variant == best.Variant {
@@ -135,10 +137,14 @@ func copingRanges(v *view) string {
 	return phrase.Leading(strings.Join(clauses, "; ")) + "."
 }
 
+var startsWithDigit = regexp.MustCompile(`^[\d.]`)
+
 func stretchWords(r, searched *study.Range, unit string) string {
 	switch {
 	case alike(r.From, r.To):
 		return fmt.Sprint(r.From, unit)
+	case !startsWithDigit.MatchString(fmt.Sprint(r.From)):
+		return fmt.Sprintf("any from %v to %v, as listed", r.From, r.To)
 	case alike(r.To, searched.To):
 		return fmt.Sprint(r.From, unit, " or more")
 	case alike(r.From, searched.From):

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/zonesim/zonesim/report/internal/phrase"
@@ -34,7 +35,9 @@ func stressAnswer(v *view) (choice, why string) {
 }
 
 func calmOverloads(v *view) string {
-	overloaded := func(x *study.Variant) bool { return (1-mean(x, metric.DemandServed))*v.Duration.Hours() > v.Tolerance }
+	overloaded := func(x *study.Variant) bool {
+		return fallsShort(x) && (1-mean(x, metric.DemandServed))*v.Duration.Hours() > v.Tolerance
+	}
 	names := v.names(overloaded)
 	if names == nil {
 		return ""
@@ -51,13 +54,12 @@ func calmOverloads(v *view) string {
 	return fmt.Sprintf("%s with no drill at all: %s falls %s. The drills count only what they add.", subject, name, shortfallWords(worst))
 }
 
-// gap returns how much more demand one design loses than another in a drill, or 0 if that hardly counts.
+// gap returns how much more demand one design loses than another in a drill, or 0 if that does not count.
 func gap(v *view, d *study.Drill, worse, better int) float64 {
-	const hardly = 0.1 // of what the better one loses
-	if more := d.Outcomes[worse].Regret - d.Outcomes[better].Regret; more > max(v.Tolerance, hardly*lost(d, better)) {
-		return more
+	if !slices.Contains(d.Outcomes[worse].Trails, v.Variants[better].Name) {
+		return 0
 	}
-	return 0
+	return d.Outcomes[worse].Regret - d.Outcomes[better].Regret
 }
 
 // clearest returns the drill in which one design does worst against another, or nil if it does worse in none.
@@ -77,26 +79,29 @@ func clearest(v *view, worse, better int) (found *study.Drill) {
 	return found
 }
 
-// weaknesses has a sentence for each rival, or for those of which the same can be said.
-func weaknesses(v *view) (sentences []string) {
-	weakness := func(d *study.Design) string {
-		rival := slices.Index(v.Designs, d)
+// ofRivals has a sentence for each of which something can be said, or for those of which the same can.
+func ofRivals(v *view, say func(rival int) string) (sentences []string) {
+	words := func(d *study.Design) string { return say(slices.Index(v.Designs, d)) }
+	rivals := slices.DeleteFunc(slices.Clone(v.Designs), func(d *study.Design) bool { return d == v.Reference() || words(d) == "" })
+	for _, g := range groupBy(rivals, words) {
+		subject := namesOf(v, g)
+		if len(g) > 1 {
+			subject = "each of " + subject
+		}
+		sentences = append(sentences, phrase.Leading(subject)+" "+words(g[0])+".")
+	}
+	return sentences
+}
+
+func weaknesses(v *view) []string {
+	return ofRivals(v, func(rival int) string {
 		if drill := clearest(v, rival, v.chosen()); drill != nil {
 			return setAgainst(v, drill, rival, v.chosen())
 		} else if clearest(v, v.chosen(), rival) == nil {
 			return "does no better in any drill"
 		}
 		return ""
-	}
-	rivals := slices.DeleteFunc(slices.Clone(v.Designs), func(d *study.Design) bool { return d == v.Reference() || weakness(d) == "" })
-	for _, g := range groupBy(rivals, weakness) {
-		subject := namesOf(v, g)
-		if len(g) > 1 {
-			subject = "each of " + subject
-		}
-		sentences = append(sentences, phrase.Leading(subject)+" "+weakness(g[0])+".")
-	}
-	return sentences
+	})
 }
 
 // setAgainst words how one design does in a drill, and then a better one.
@@ -126,25 +131,22 @@ func badShortfallIn(d *study.Drill, design int) string {
 }
 
 // strengths says where another design does better than the recommended one.
-func strengths(v *view) (sentences []string) {
-	for rival, x := range v.Variants {
+func strengths(v *view) []string {
+	return ofRivals(v, func(rival int) string {
 		d := clearest(v, v.chosen(), rival)
 		if d == nil {
-			continue
+			return ""
 		}
-		text := fmt.Sprintf("%s does better when %s", phrase.Leading(x.Name), phrase.Trouble(d, d.Standard))
-		if d.Outcomes[rival].Withstood {
-			text += ", where it copes"
-		} else {
-			text += ", where it " + lossAgainst(d, rival, v.chosen())
+		text := "does better when " + phrase.Trouble(d, d.Standard) + ", where it copes"
+		if !d.Outcomes[rival].Withstood {
+			text = "does better when " + phrase.Trouble(d, d.Standard) + ", where it " + lossAgainst(d, rival, v.chosen())
 		}
 		others := slices.DeleteFunc(slices.Clone(v.Drills), func(other *study.Drill) bool { return other == d || gap(v, other, v.chosen(), rival) == 0 })
 		if len(others) > 0 {
 			text += ", and in " + phrase.Count(len(others), "more drill")
 		}
-		sentences = append(sentences, text+".")
-	}
-	return sentences
+		return text
+	})
 }
 
 func lossAgainst(d *study.Drill, design, other int) string {
@@ -164,6 +166,9 @@ func unmetDrills(v *view) string {
 	unmet := slices.DeleteFunc(slices.Clone(v.Drills), func(d *study.Drill) bool { return d.Outcomes[v.chosen()].Withstood })
 	name := phrase.Leading(v.Variants[v.chosen()].Name)
 	if len(unmet) == 0 {
+		if slices.ContainsFunc(v.Drills, func(d *study.Drill) bool { return d.Outcomes[v.chosen()].UpgradeFails > 0 }) {
+			return name + " serves its demand in every drill, but its upgrade fails while every zone is sold out."
+		}
 		return name + " withstands every drill."
 	}
 	d := unmet[max(0, slices.Index(unmet, v.drill("zone-lost")))]
@@ -176,16 +181,17 @@ func unmetDrills(v *view) string {
 		text += ", and " + phrase.Service(first) + " breaks first"
 	}
 	if r := cheapestRemedy(v, d); r != nil {
-		return fmt.Sprintf("%s: %s would, for %s.", text, r.Change, remedyCost(r))
+		return fmt.Sprintf("%s: %s would, %s.", text, r.Change, remedyCost(r))
 	}
 	return text + ", and no remedy that we know helps."
 }
 
 func remedyCost(r *study.Remedy) string {
-	if r.Assumes != "" {
-		return phrase.More(r.ExtraCost) + ", if " + r.Assumes
+	text := "for " + phrase.More(r.ExtraCost)
+	if math.Abs(r.ExtraCost) < phrase.AboutTheSame {
+		text = "at no extra cost"
 	}
-	return phrase.More(r.ExtraCost)
+	return strings.TrimSuffix(text+", if "+r.Assumes, ", if ")
 }
 
 // worstDrill words the bad case of the recommended design in the drill that harms it most.

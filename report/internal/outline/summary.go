@@ -15,9 +15,7 @@ import (
 func summaryTables(v *view) []*Table {
 	lines := harmLines(v)
 	for _, id := range decidingMetrics(v) {
-		l := metricLine(v, id)
-		l.label = phrase.Heading(id)
-		lines = append(lines, l)
+		lines = append(lines, metricLine(v, id))
 	}
 	lines = append(lines, finalLine(v)...)
 	price := metricLine(v, v.PriceMetric())
@@ -103,7 +101,7 @@ func harmLines(v *view) []line {
 	lines := []line{runs, shortfall, bad}
 	if v.measured(metric.Shortfalls) == nil {
 		return lines
-	} else if v.addsUpToYears() {
+	} else if v.addsUpToYears() && v.peak(metric.HoursOverloaded) < v.Duration.Hours()/2 {
 		return append(lines, lineOf(v, "How often", ifShort("-", func(x *study.Variant) Cell { return Cell{Text: phrase.Often(perYear(v, x))} })))
 	}
 	return append(lines, lineOf(v, "Shortfalls "+phrase.Period(v.Duration), ifShort("0", func(x *study.Variant) Cell {

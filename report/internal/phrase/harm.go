@@ -89,12 +89,15 @@ func PriceLabel(s *study.Scenario) string {
 	return metric.Table[s.PriceMetric()].Label + " " + Period(s.Duration)
 }
 
+// AboutTheSame is the share by which two amounts may differ and be called so.
+const AboutTheSame = 0.001
+
 // More words by what share one amount exceeds another, or falls below it.
 func More(share float64) string {
 	switch {
 	case share == 0:
 		return "the same"
-	case math.Abs(share) < 0.001:
+	case math.Abs(share) < AboutTheSame:
 		return "about the same"
 	case share < 0:
 		return twoDigits(-100*share) + "% less"

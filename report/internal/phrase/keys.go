@@ -43,7 +43,7 @@ func Settings(overrides []string) string {
 		if words == "" || strings.HasPrefix(key, "scale_set.") || strings.HasPrefix(value, "{") || strings.Count(strings.Join(overrides, " "), lastWord(key)+"=") > 1 {
 			words = strings.ReplaceAll(key, "%", "%%") + " = %s"
 		}
-		parts = append(parts, fmt.Sprintf(words, value))
+		parts = append(parts, strings.Replace(fmt.Sprintf(words, value), "a reservation of 0 VMs in each zone", "no reservation", 1))
 	}
 	return List(parts)
 }

@@ -73,16 +73,6 @@ func Limit(e *study.Expectation) string {
 	return text + " in " + Number(e.Percentile) + "% of runs"
 }
 
-// plainLabels heads the lines whose metrics have a name that a stranger would have to look up.
-var plainLabels = map[metric.ID]string{
-	metric.TimeResilient:    "Time able to survive a zone loss",
-	metric.LargestZoneShare: "VMs in the largest zone",
-	metric.ScaleReversals:   "Autoscale steps undone", metric.SkewMean: "Gap between zones, in VMs", metric.TimeBalanced: "Time with even zones",
-}
-
-// Heading returns the label of a metric where it must speak for itself.
-func Heading(id metric.ID) string { return cmp.Or(plainLabels[id], metric.Table[id].Label) }
-
 // Names lists those of variants. Where they differ only in the value of their last key, the key is written once.
 func Names(names []string) string {
 	if len(names) == 0 {

@@ -192,7 +192,9 @@ func (s Style) Estimate(i study.Interval) string {
 
 // Fixed writes a number with so many decimals, and commas between thousands.
 func Fixed(v float64, decimals int) string {
-	if math.Abs(v) >= 1e15 {
+	if math.IsNaN(v) {
+		return "?"
+	} else if math.Abs(v) >= 1e15 {
 		return strconv.FormatFloat(v, 'g', 4, 64)
 	}
 	whole, fraction, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'f', decimals, 64), ".")

@@ -70,7 +70,10 @@ func (t *Writer) heading(names []string, widths []int, room int) (rows [][]box) 
 	const mostRows = 3
 	for i, name := range names {
 		width := max(room, widths[i])
-		lines := wrap(t.box(name, mostRows*width*3/4).text, width)
+		lines := wrap(name, width)
+		if len(lines) > mostRows {
+			lines = wrap(t.box(name, 2*width).text, width)
+		}
 		for len(rows) < len(lines) {
 			rows = slices.Insert(rows, 0, make([]box, len(names)))
 		}

@@ -30,7 +30,7 @@ func zonesOf(set *tree.Node) (zones []string) {
 func zonalFamilies(root *tree.Node) (families [][]string) {
 	sets := root.Get("scale_set")
 	kindOf := func(name string) (kind []any) {
-		for _, key := range []string{"service", "size", "serves", "spot"} {
+		for _, key := range []string{"service", "size", "serves", "spot", "vcpus", "price_per_hour", "boot"} {
 			if value := sets.Get(name).Get(key); value != nil {
 				kind = append(kind, key, value.Plain())
 			}
@@ -94,7 +94,7 @@ func split(root *tree.Node, name string, note Note) *tree.Node {
 		note("%s is left as it is, since an event acts on it.", name)
 		return root
 	}
-	note("In pool-per-zone, %s is a pool for each of the zones %s, with even shares of its bounds.", name, strings.Join(zones, ", "))
+	note("In pool-per-zone, %s is a pool for each of the zones %s, with even shares of its bounds and surge.", name, strings.Join(zones, ", "))
 	sets = without(sets, name)
 	var parts []string
 	for i, zone := range zones {
@@ -108,6 +108,9 @@ func split(root *tree.Node, name string, note Note) *tree.Node {
 			} else if key == "instances" {
 				part = with(part, key, counts.With(int64(share(counts))))
 			}
+		}
+		if surge := pool.Get("upgrade_surge"); total(surge) > 0 && !strings.HasSuffix(surge.Label(), "%") {
+			part = with(part, "upgrade_surge", surge.With(int64(max(1, share(surge))))) // the parts are upgraded together
 		}
 		partName := name + "-" + zone
 		for sets.Get(partName) != nil {

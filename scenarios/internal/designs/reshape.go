@@ -107,9 +107,11 @@ func offering(root, set *tree.Node) []string {
 
 // spread returns the table of a set with the same VMs and reserved slots, evenly in some zones.
 func spread(set *tree.Node, zones []string) *tree.Node {
+	// A regional set can have no slots, so a number of them is meant for each of its new zones.
+	hadSlots := !set.Get("zones").Is("regional")
 	set = inZones(set, zones...)
 	for _, key := range set.Has("instances", "reserved") {
-		if counts := set.Get(key); counts.Table() != nil || key == "reserved" {
+		if counts := set.Get(key); counts.Table() != nil || key == "reserved" && hadSlots {
 			even := tree.NewTable()
 			for i, zone := range zones {
 				even.Set(zone, counts.With(int64(EvenShare(total(counts), len(zones), i))))

@@ -134,6 +134,11 @@ func checkCoverage(r *form.Reader, s *tracedSignal) {
 		if from <= start && start < to {
 			help = fmt.Sprintf("write duration = %q or less, or add repeat = true", units.FormatTime(engine.Seconds(to-start)))
 		}
+		if slices.ContainsFunc(d.Sets, func(set model.Set) bool { return set.Observed == &s.Signal }) {
+			help = "this is a set's observed count, which checks only the time that it covers: for another, add --set observed=unset"
+		} else if len(d.Services) == 1 && d.Services[0].Demand == &s.Signal {
+			help += " to the demand, as --set demand.repeat=true does"
+		}
 		r.Fail(s.at, help, "the trace covers %s to %s, but the run is from %s to %s", show(from), show(to), show(start), show(end))
 		return
 	}

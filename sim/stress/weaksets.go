@@ -15,8 +15,8 @@ import (
 	"github.com/zonesim/zonesim/sim"
 )
 
-// A fleet is the sets that a remedy may change, as the scenario writes them.
-type fleet struct {
+// weakSets is those that a remedy may change, as the scenario writes them.
+type weakSets struct {
 	*scenarios.Variant
 	// design has them as they are drilled.
 	design  *scenarios.Variant
@@ -24,6 +24,8 @@ type fleet struct {
 	// peakDemand has that of each service.
 	peakDemand   []float64
 	upgradeFails bool
+	// caps holds, for each service that needs less of a remedy than another, its own dose. Copies share it.
+	caps map[int]int
 }
 
 // A member is one of those sets, with the most VMs that it had in a calm run.
@@ -33,9 +35,9 @@ type member struct {
 	peak float64
 }
 
-// newFleet returns the sets whose service suffers some harm, given a calm run of them.
-func newFleet(calm *sim.Story, design *scenarios.Variant, h *harm, tolerance float64) fleet {
-	f := fleet{Variant: calm.Variant, design: design, upgradeFails: meanOf(&h.upgradeFails) > 0}
+// weakSetsOf returns the sets whose service suffers some harm, given a calm run of them.
+func weakSetsOf(calm *sim.Story, design *scenarios.Variant, h *harm, tolerance float64) weakSets {
+	f := weakSets{Variant: calm.Variant, design: design, upgradeFails: meanOf(&h.upgradeFails) > 0, caps: map[int]int{}}
 	for _, service := range calm.Timeline.Services {
 		f.peakDemand = append(f.peakDemand, float64(slices.Max(append(service.Demand.Values, 0))))
 	}
@@ -67,21 +69,37 @@ func (m member) key(name string, value any) string {
 	return fmt.Sprintf("scale_set.%s.%s=%v", m.Name, name, value)
 }
 
+// doseOf returns what a member gets of a dose.
+func (f weakSets) doseOf(m member, n int) int {
+	if own, capped := f.caps[m.Service]; capped {
+		return min(own, n)
+	}
+	return n
+}
+
+// services returns those of the members.
+func (f weakSets) services() (all []int) {
+	for _, m := range f.members {
+		all = append(all, m.Service)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(all)))
+}
+
 // only returns the members that pass a test.
-func (f fleet) only(test func(member) bool) fleet {
+func (f weakSets) only(test func(member) bool) weakSets {
 	f.members = slices.DeleteFunc(slices.Clone(f.members), func(m member) bool { return !test(m) })
 	return f
 }
 
 // dependable leaves out the Spot sets of each service that has others.
-func (f fleet) dependable() fleet {
+func (f weakSets) dependable() weakSets {
 	return f.only(func(m member) bool {
 		return !m.Spot.Enabled || !slices.ContainsFunc(f.members, func(other member) bool { return other.Service == m.Service && !other.Spot.Enabled })
 	})
 }
 
 // needs returns the VMs that each member has when they all just carry the peak of their services, and the sum of those.
-func (f fleet) needs() (each []float64, total float64) {
+func (f weakSets) needs() (each []float64, total float64) {
 	supply := make([]float64, len(f.peakDemand))
 	for _, m := range f.members {
 		supply[m.Service] += m.peak * m.serves()
@@ -95,7 +113,7 @@ func (f fleet) needs() (each []float64, total float64) {
 
 // sharing returns a remedy whose dose is VMs, which the members share by their needs. Each gets the
 // overrides that give returns, and the wording takes their numbers for %s.
-func (f fleet) sharing(kind, wording string, give func(m member, vms int) []string) remedy {
+func (f weakSets) sharing(kind, wording string, give func(m member, vms int) []string) remedy {
 	const mostTimesTheNeed, mostNamed = 6, 3
 	needs, total := f.needs()
 	r := remedy{kind: kind, most: min(engine.Ceil(mostTimesTheNeed*total), scenarios.MaxInstances*len(needs))}
@@ -104,7 +122,7 @@ func (f fleet) sharing(kind, wording string, give func(m member, vms int) []stri
 		var doses []int
 		sum := 0
 		for i, m := range f.members {
-			vms := min(engine.Ceil(float64(n)*needs[i]/total), scenarios.MaxInstances)
+			vms := min(engine.Ceil(float64(f.doseOf(m, n))*needs[i]/total), scenarios.MaxInstances)
 			if overrides := give(m, vms); overrides != nil {
 				set, named, doses = append(set, overrides...), append(named, fmt.Sprint(vms, " for ", m.Name)), append(doses, vms)
 				sum += vms
@@ -125,7 +143,7 @@ func (f fleet) sharing(kind, wording string, give func(m member, vms int) []stri
 }
 
 // zonesOf returns those that a member's VMs stand in.
-func (f fleet) zonesOf(m member) []string {
+func (f weakSets) zonesOf(m member) []string {
 	if m.Policy.Mode == engine.Regional {
 		return []string{"regional"}
 	}
@@ -174,7 +192,7 @@ func (m member) ceiling(vms int) (set []string) {
 }
 
 // floor returns the overrides that start a member with at least so many VMs, and keep it there.
-func (f fleet) floor(m member, vms int) (set []string) {
+func (f weakSets) floor(m member, vms int) (set []string) {
 	if m.FirstFleet() < vms && m.Existing == nil {
 		set = append(set, m.key("instances", vms))
 	} else if m.FirstFleet() < vms {

@@ -107,6 +107,11 @@ func (s *Scenario) Including(fragment string) string {
 			}
 		}
 	}
+	for _, name := range s.loader.expansion.root.Get("variant").Keys() {
+		if !slices.Contains(s.Bases(), name) {
+			put("variant."+name, &tree.Node{Value: "unset"})
+		}
+	}
 	if s.Options.Seed != nil {
 		put("seed", &tree.Node{Value: s.Seed})
 	}
