@@ -98,7 +98,12 @@ func (p *Pool) MayGrow() bool { return p.Count < p.Max && !p.BackedOff && !Broke
 func (p *Pool) MayShrink() bool { return p.Count > p.Min && !p.Upgrading }
 
 // nodesFor returns how many of the pool's nodes it takes to serve a lack.
-func (p *Pool) nodesFor(lack float64) int { return Ceil(min(lack/p.Node.Serves, Unlimited)) }
+func (p *Pool) nodesFor(lack float64) int {
+	if nodes := lack / p.Node.Serves; nodes < Unlimited {
+		return Ceil(nodes)
+	}
+	return Unlimited
+}
 
 // Favourites appends the pools that tie for the expander's choice, when the supply lacks so much (N3).
 func (c *Cluster) Favourites(pools []Pool, lack float64, tied []int) []int {

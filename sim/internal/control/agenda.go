@@ -30,8 +30,8 @@ type watchedSet struct {
 	*scaleset.Set
 	all      []controller
 	sleepers []sleeper // those of them that the set uses
-	// awaited covers what the sleepers wait for.
-	awaited changes.Kind
+	// awaited covers what the sleepers wait for, and news is what has come since their last turn.
+	awaited, news changes.Kind
 	// cluster is the one that counts on the set's VMs, or nil.
 	cluster *cluster
 }
@@ -50,7 +50,7 @@ func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *windo
 		if w.all == nil {
 			w.all = newControllers()
 		}
-		w.Set, w.sleepers, w.awaited, w.cluster = &sets[i], reuse.Emptied(w.sleepers), 0, nil
+		w.Set, w.sleepers, w.awaited, w.news, w.cluster = &sets[i], reuse.Emptied(w.sleepers), 0, 0, nil
 		for _, c := range w.all {
 			if slices.ContainsFunc(w.Plan().Configs, c.isUsedBy) {
 				c.reset(w.Set, sampler.Reader(i))
@@ -113,29 +113,25 @@ func (a *Agenda) Finish() {
 }
 
 func (a *Agenda) takeTurn(w *watchedSet, tick int) {
-	now := a.run.Clock.Now()
-	w.wake(changes.Turn)
+	now, news := a.run.Clock.Now(), w.news|changes.Turn
+	w.news = 0
 	for i := range w.sleepers {
-		if s := &w.sleepers[i]; s.until <= now {
-			next := s.look(tick)
-			w.wake(a.run.Board.Take(changes.Controllers, w.Index))
-			s.until, s.on = next.until, next.on|changes.Scripted
-			w.awaited |= s.on
+		s := &w.sleepers[i]
+		if s.on&news == 0 && s.until > now {
+			continue
+		}
+		next := s.look(tick)
+		s.until, s.on = next.until, next.on|changes.Scripted
+		w.awaited |= s.on
+		// Those after it hear of what it did on this tick, and those before it on the next.
+		done := a.run.Board.Take(changes.Controllers, w.Index)
+		news |= done
+		for j := range i {
+			if w.sleepers[j].on&done != 0 {
+				w.sleepers[j].until = 0
+			}
 		}
 	}
-}
-
-// wake ends the sleep of those that wait for some changes, and reports whether there may be any.
-func (w *watchedSet) wake(k changes.Kind) bool {
-	if w.awaited&k == 0 {
-		return false
-	}
-	for i := range w.sleepers {
-		if s := &w.sleepers[i]; s.on&k != 0 {
-			s.until = 0
-		}
-	}
-	return true
 }
 
 // putToSleep notes when a set's controllers, whose turn on this tick is over, are next to look.
@@ -151,6 +147,9 @@ func (a *Agenda) putToSleep(w *watchedSet, tick int) {
 	}
 	if w.awaited&changes.Region != 0 {
 		a.awaitRegion.Add(w.Index)
+	}
+	if w.news&w.awaited != 0 {
+		next = 0
 	}
 	a.due.Put(w.Index, max(tick+1, a.run.Clock.TicksBefore(next)))
 }
@@ -208,8 +207,13 @@ func (a *Agenda) spread(tick, done int) {
 }
 
 func (a *Agenda) wake(set int, k changes.Kind, tick, done int) {
+	w := &a.sets[set]
+	if w.awaited&k == 0 {
+		return
+	}
+	w.news |= k
 	tick += branchless.OneIf(set <= done)
-	if a.sets[set].wake(k) && tick < a.due.Of(set) {
+	if tick < a.due.Of(set) {
 		a.due.Put(set, tick)
 	}
 }

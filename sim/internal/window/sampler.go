@@ -40,7 +40,8 @@ type sampler struct {
 	latest         stretch
 	// tripsNext is set if the next tick is sampled too, and trips a wire.
 	tripsNext bool
-	trippedAt int
+	// trippedAt is the tick after the latest trip, and gap how long after the one before that came.
+	trippedAt, gap int
 	// supply is what the ready VMs could carry since tick suppliedAt. A unit of
 	// demand is percentPerUnit of load, which the samples have times loadFactor.
 	supply, percentPerUnit, loadFactor float64
@@ -59,7 +60,7 @@ const (
 
 func (s *sampler) reset(group *Samplers, service int, p *Plan, board *changes.Board, demand signal.Cursor) {
 	*s = sampler{
-		group: group, service: service, plan: p, board: board, demand: demand, histories: s.histories, loadFactor: 1,
+		group: group, service: service, plan: p, board: board, demand: demand, histories: s.histories, loadFactor: 1, gap: 1,
 		readers: reuse.Resized(s.readers, len(p.readers)), wires: reuse.Resized(s.wires, len(p.wires)),
 	}
 	for q := range s.histories {
@@ -105,8 +106,8 @@ func (s *sampler) lookAhead(end int) {
 		return
 	}
 	// What is sampled past a trip is wasted, and trips come in bursts, so the
-	// stride grows with the time since the last.
-	demand := s.demandOnTicks(min(end-s.taken, maxStride, 16+2*(s.taken-s.trippedAt)))
+	// stride starts at the gap between the last two, and grows with the time since.
+	demand := s.demandOnTicks(min(end-s.taken, maxStride, min(16, s.gap)+2*(s.taken-s.trippedAt)))
 	if h := &s.histories[loadQuantity]; h.longest > 0 {
 		h.take(s.position(), demand, s.supply, s.percentPerUnit*s.loadFactor)
 	}
@@ -131,7 +132,7 @@ func (s *sampler) trip() {
 		}
 	}
 	s.taken++
-	s.trippedAt, s.tripsNext, s.latest = s.taken, false, settled
+	s.trippedAt, s.gap, s.tripsNext, s.latest = s.taken, s.taken-s.trippedAt, false, settled
 }
 
 // demandOnTicks returns the demand on each of the next n ticks.
