@@ -110,9 +110,11 @@ func (r *Runner) sample(until engine.Seconds) (tick int, busy bool) {
 // updateSupply tells the sampler which VMs serve from now on.
 func (r *Runner) updateSupply() {
 	r.board.TakeAll(changes.Windows)
+	served := scenarios.NoService // the latest that was brought up to date
 	for set, changed := range r.board.BySet(changes.Windows) {
 		s := &r.sets[set]
-		if service := s.Plan().Service; service != scenarios.NoService && changed&changes.Serving != 0 {
+		if service := s.Plan().Service; service != scenarios.NoService && service != served && changed&changes.Serving != 0 {
+			served = service
 			supply, _ := r.region.Supply(service)
 			r.sampler.SetSupply(service, supply)
 		}

@@ -37,13 +37,16 @@ type demandMeter struct {
 // addUp integrates the demand up to now, against the VMs that have served until then.
 func (d *demandMeter) addUp(c *clock.Clock) {
 	now := c.Now()
-	if now == d.since || now <= d.Until() && d.Value() <= d.supplyWithoutLargest {
-		d.since = now // nothing to add
+	if now == d.since {
 		return
 	}
 	first := d.Point()
-	d.Seek(now - 1)
 	full, safe := d.supply*(1+engine.Tolerance), d.supplyWithoutLargest*(1+engine.Tolerance)
+	if now <= d.Until() && d.Value() <= full {
+		d.since, d.exposed = now, d.exposed+(now-d.since)*engine.Seconds(branchless.OneIf(d.Value() > safe))
+		return // as it mostly is between two boots
+	}
+	d.Seek(now - 1)
 	exposed, overloaded := d.timeAbove(first, safe, full)
 	// The first point and the last count only as far as they lie within the stretch.
 	exposed -= (d.since - engine.Seconds(d.Starts[first])) * engine.Seconds(branchless.OneIf(d.Values[first] > safe))
