@@ -99,7 +99,7 @@ func split(root *tree.Node, name string, note Note) *tree.Node {
 	var parts []string
 	for i, zone := range zones {
 		share := func(n *tree.Node) int { return EvenShare(total(n), len(zones), i) }
-		part := withBounds(inZones(without(pool, "observed"), zone), share(pool.Get("nodes").Get("min")), share(pool.Get("nodes").Get("max")))
+		part := withBounds(inZones(without(pool, "observed", "balance", "rebalance"), zone), share(pool.Get("nodes").Get("min")), share(pool.Get("nodes").Get("max")))
 		for _, key := range pool.Has("instances", "reserved") {
 			if counts := pool.Get(key); counts.Table() != nil {
 				// What stands in none of its zones is shared out too.
