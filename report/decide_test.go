@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zonesim/zonesim/report/internal/chart"
+	"github.com/zonesim/zonesim/report/internal/store"
 	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/search"
 	"github.com/zonesim/zonesim/sim/study"
@@ -68,8 +70,15 @@ func searched(t *testing.T, vary string, set ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(bytes.NewReader(contentOf(t, written(t, r), "results.json")), ""); err != nil {
-		t.Error(err)
+	var saved bytes.Buffer
+	if err := store.Save(&saved, r); err != nil {
+		t.Fatal(err)
+	}
+	if r, err = Open(&saved, ""); err != nil {
+		t.Fatal(err)
+	}
+	if first := chart.All(r.Scenarios[0], chart.Slide)[0]; (first.Name == "search") != (r.Scenarios[0].Search.Range == nil) {
+		t.Errorf("the first chart is %s", first.Name)
 	}
 	return said(t, r, Display{Details: true})
 }

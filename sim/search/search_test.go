@@ -34,6 +34,7 @@ hours_overloaded = "<= 0"
 `
 
 // tiers has a base that is cheap but always on, and a burst that is dear and late. The best of each lies inside its range.
+// On about one seed in three, a search of it costs a little over 1% more than its grid.
 const tiers = `
 seed = 2
 duration = "1d"
