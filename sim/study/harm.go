@@ -173,6 +173,12 @@ func addIncident(ctx context.Context, p *plan, s *Scenario) (err error) {
 			worst = c
 		}
 	}
+	// The two are shown in the same world.
+	for _, d := range s.Designs {
+		if world := slices.Index(d.Variants, s.Variants[worst].Name); world >= 0 && d != s.Reference() && len(d.Variants) == len(s.Reference().Variants) {
+			reference = slices.Index(s.Variants, s.Variant(s.Reference().Variants[world]))
+		}
+	}
 	shown := []int{reference, worst}
 	for c := 0; c < len(s.Variants) && s.Sweep == nil; c++ {
 		if !slices.Contains(shown, c) && len(shown) < mostPanels+branchless.OneIf(reference == worst) {

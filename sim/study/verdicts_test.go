@@ -223,3 +223,8 @@ autoscale = { min = 24, max = 66, rules = [{ condition = "cpu > 70 avg 10m", sca
 		}
 	}
 }
+
+func TestAnIncidentShowsItsDesignsInOneWorld(t *testing.T) {
+	s := run(t, Options{Timelines: true}, load(t, shop+`variant = { lean = {}, roomy.instances = 90 }`, scenarios.Options{Sweep: []string{"demand=10,5000"}}))
+	same(t, []string{"lean, demand=5000", "roomy, demand=5000"}, []string{s.Incident.Panels[0].Variant, s.Incident.Panels[1].Variant})
+}

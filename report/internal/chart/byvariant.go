@@ -26,9 +26,9 @@ func rowsOf(s *scene, variants []*study.Variant) (y axis, height vg.Length) {
 }
 
 func successChart(s *scene) *Figure {
-	f := meansChart(s, metric.AllocationSuccess, "VMs given at the first asking")
+	f := meansChart(s, metric.AllocationSuccess)
 	if f != nil {
-		f.Name = "allocation-success"
+		f.Reading = "Allocation success is the share of VMs that Azure gives at the first asking. " + f.Reading
 	}
 	return f
 }
@@ -47,11 +47,11 @@ func decidingChart(s *scene) *Figure {
 	if s.Sweep != nil || deciding == metric.AllocationSuccess || deciding == metric.DemandServed && s.Incident != nil {
 		return nil
 	}
-	return meansChart(s, deciding, metric.Table[deciding].Label)
+	return meansChart(s, deciding)
 }
 
 // meansChart uses dots and not bars, since its axis need not start at 0.
-func meansChart(s *scene, id metric.ID, label string) *Figure {
+func meansChart(s *scene, id metric.ID) *Figure {
 	variants := measuring(s.listed, id)
 	if len(variants) == 0 {
 		return nil
@@ -75,7 +75,7 @@ func meansChart(s *scene, id metric.ID, label string) *Figure {
 	f := &Figure{
 		Name: Slug(id.String()), Title: s.spanOf(id, variants), Place: Main, rowHeight: height, gutter: gutterFor(values),
 		subtitle: s.subtitle("Marks are means, and bars their 95% intervals.") + s.some(variants),
-		panels: [][]*panel{{{x: x.titled(label + map[metric.Side]string{metric.Higher: " (higher is better)", metric.Lower: " (lower is better)"}[metric.Table[id].Better]), y: y, paint: func(e *canvas) {
+		panels: [][]*panel{{{x: x.titled(map[metric.Side]string{metric.Higher: "Higher is better", metric.Lower: "Lower is better"}[metric.Table[id].Better]), y: y, paint: func(e *canvas) {
 			for i, v := range variants {
 				m, row := s.mark(v), float64(-i)
 				low, high := ends(summary(v, id).Interval)

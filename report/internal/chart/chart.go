@@ -111,6 +111,9 @@ func (s *scene) spanOf(id metric.ID, variants []*study.Variant) string {
 	style := phrase.StyleOver(id, low, high)
 	style.Decimals = min(style.Decimals, phrase.StyleFor(id, study.Interval{Mean: summary(low, id).Mean}, study.Interval{Mean: summary(high, id).Mean}).Decimals)
 	from, to := style.Value(summary(low, id).Mean), style.Value(summary(high, id).Mean)
+	if style.Unit == metric.Number {
+		from, to = phrase.Number(summary(low, id).Mean), phrase.Number(summary(high, id).Mean)
+	}
 	if len(variants) == 1 {
 		return metric.Table[id].Label + ": " + from
 	} else if from == to {

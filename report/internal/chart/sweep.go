@@ -39,7 +39,7 @@ func (q quantity) title(s *scene) string {
 		return phrase.PriceLabel(s.Scenario)
 	}
 	title := metric.Table[q.id].Label
-	if q.expectation != nil {
+	if q.expectation != nil && s.layout != Phone {
 		title += ": target " + phrase.Limit(q.expectation)
 	}
 	return title

@@ -198,6 +198,9 @@ func theMetric(id metric.ID) string { return cmp.Or(plainNames[id], phrase.Metri
 
 // distinct writes two values with just enough digits to tell them apart.
 func distinct(id metric.ID, a, b float64) (string, string) {
+	if first, second := phrase.Number(a), phrase.Number(b); first != second && metric.Table[id].Unit == metric.Number {
+		return first, second
+	}
 	if first, second := phrase.Figure(id, a), phrase.Figure(id, b); first != second && id != metric.DemandServed {
 		return first, second
 	}
