@@ -2,6 +2,9 @@ package engine
 
 import "cmp"
 
+// DefaultBatchPercent is the part of a set that Azure upgrades at once, unless told otherwise.
+const DefaultBatchPercent = 20
+
 // An UpgradePolicy says how many VMs a rolling upgrade takes at a time (U1).
 type UpgradePolicy struct {
 	// BatchShare of the count is a batch, unless there is a surge.

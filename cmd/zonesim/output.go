@@ -53,7 +53,7 @@ func (o *output) write(results *study.Results) error {
 		return errors.Join(folderErr, err)
 	}
 	if o.folder != nil && o.folder.Kept != "" {
-		o.command.PrintErrf("summary.md was edited, and is kept as %s\n", o.folder.Kept)
+		o.command.PrintErrf("summary.md may have been edited, and is kept as %s\n", o.folder.Kept)
 	}
 	if o.folder != nil {
 		o.command.PrintErrf("The report is in %s\n", filepath.Join(o.dir, "index.html"))

@@ -84,7 +84,7 @@ var All = []Drill{
 
 // isUpgraded reports whether v has pools, which AKS upgrades, or says anything of upgrades.
 func isUpgraded(v *scenarios.Variant) bool {
-	const usualBatch = 0.2
+	const usualBatch = engine.DefaultBatchPercent / 100.0
 	return v.HasPools() || slices.ContainsFunc(v.Events, func(e scenarios.Event) bool { return e.Verb == scenarios.Upgrade }) ||
 		v.AnyConfig(func(c *scenarios.Config) bool { return c.Upgrade != engine.UpgradePolicy{BatchShare: usualBatch} })
 }

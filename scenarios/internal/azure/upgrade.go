@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
+
+	"github.com/zonesim/zonesim/engine"
 )
 
 // The settings of an upgrade that are not modelled.
@@ -27,7 +30,7 @@ func readUpgrade(s *scaleSet, v value) {
 		return
 	}
 	policy := v.get("upgradePolicy.rollingUpgradePolicy", "rolling_upgrade_policy")
-	const usualBatch = "20"
+	usualBatch := strconv.Itoa(engine.DefaultBatchPercent)
 	batch := cmp.Or(policy.get("maxBatchInstancePercent").count(), usualBatch)
 	if batch != usualBatch {
 		s.setting("upgrade_batch", quote(batch+"%"))

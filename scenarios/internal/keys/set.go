@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -70,7 +71,7 @@ var setKind = form.TableOf("a scale set", finishSet,
 		func(s *setDraft, v []int) { s.Reserved = v }),
 	form.Field("spot", spotKind, nil, "Makes its VMs Spot.",
 		func(s *setDraft, v model.Spot) { s.Spot = v }),
-	form.Field("upgrade_batch", form.Share(1), "20%", "The VMs that an upgrade without a surge reboots at once.",
+	form.Field("upgrade_batch", form.Share(1), fmt.Sprint(engine.DefaultBatchPercent, "%"), "The VMs that an upgrade without a surge reboots at once.",
 		func(s *setDraft, v float64) { s.Upgrade.BatchShare = v }),
 	form.Field("upgrade_surge", surgeKind, nil, "The extra VMs of an upgrade. Default: 0, or 10% in a regular pool.",
 		func(s *setDraft, v engine.Surge) { s.Upgrade.Surge = v }),

@@ -134,7 +134,7 @@ func checkCoverage(r *form.Reader, s *tracedSignal) {
 		if from <= start && start < to {
 			help = fmt.Sprintf("write duration = %q or less, or add repeat = true", units.FormatTime(engine.Seconds(to-start)))
 		}
-		if slices.ContainsFunc(d.Sets, func(set model.Set) bool { return set.Observed == &s.Signal }) {
+		if slices.ContainsFunc(d.sets, func(set form.Named[setDraft]) bool { return set.Value.Observed == &s.Signal }) {
 			help = "this is a set's observed count, which checks only the time that it covers: for another, add --set observed=unset"
 		} else if len(d.Services) == 1 && d.Services[0].Demand == &s.Signal {
 			help += " to the demand, as --set demand.repeat=true does"
