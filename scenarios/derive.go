@@ -31,7 +31,7 @@ const fragmentPrefix = "fragment:"
 // Only returns options that keep one variant, and set some more keys.
 func (o Options) Only(variant string, set ...string) Options {
 	o.Variants, o.Set, o.Vary = []string{variant}, slices.Concat(o.Set, set), nil
-	// A key that is set is swept no longer.
+	// Setting a key takes it out of the sweep.
 	o.Sweep = slices.DeleteFunc(slices.Clone(o.Sweep), func(axis string) bool {
 		key, _, _ := strings.Cut(axis, "=")
 		return slices.ContainsFunc(set, func(setting string) bool { return strings.HasPrefix(setting, strings.TrimSpace(key)+"=") })

@@ -178,9 +178,7 @@ func overridesOf(variant *tree.Node) *tree.Node {
 	if variant.Get("description") == nil {
 		return variant
 	}
-	rest := variant.Table().Clone()
-	rest.Remove("description")
-	return variant.With(rest)
+	return variant.Without("description")
 }
 
 // readVariant reads one of the file's variants with some settings.

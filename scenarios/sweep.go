@@ -44,7 +44,7 @@ func (r planner) splitFlag(flag, argument, example string) (key string, value *t
 		r.Fail(value, fmt.Sprintf("write %s '%s=%s= %s'", flag, strings.TrimSpace(metric), key[len(metric):], value.Label()), "an = must stand between the key and its bound")
 		return "", nil
 	}
-	if flag == "--sweep" && strings.Contains(value.Label(), "..") && !strings.ContainsAny(value.Label(), `/\`) {
+	if _, _, isRange := cutRange(value); isRange && flag == "--sweep" {
 		r.Fail(value, "list the values, as in "+example+"; or use zonesim search --vary", "a sweep takes no range")
 		return "", nil
 	}

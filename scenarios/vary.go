@@ -40,13 +40,19 @@ func (r planner) readVary(table *tree.Node) []Range {
 			continue
 		}
 		ranges = slices.DeleteFunc(ranges, func(other Range) bool { return other.Key == key })
-		if from, to, isRange := strings.Cut(value.Label(), ".."); isRange && !strings.ContainsAny(value.Label(), `/\`) {
+		if from, to, isRange := cutRange(value); isRange {
 			ranges = append(ranges, r.between(key, tree.FlagValue(from, value.At), tree.FlagValue(to, value.At)))
 		} else {
 			ranges = append(ranges, r.listed(key, value, sweepValues(value)))
 		}
 	}
 	return ranges
+}
+
+// cutRange returns the ends of a flag's A..B. The dots of a path make no range.
+func cutRange(value *tree.Node) (from, to string, isRange bool) {
+	from, to, isRange = strings.Cut(value.Label(), "..")
+	return from, to, isRange && !strings.ContainsAny(value.Label(), `/\`)
 }
 
 func (r planner) flattenVary(n *tree.Node, prefix string) (ranges []Range) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/zonesim/zonesim/engine"
@@ -18,7 +19,10 @@ import (
 //go:embed *.toml
 var files embed.FS
 
-var fragments = template.Must(template.ParseFS(files, "*.toml"))
+var fragments = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(files, "*.toml")) })
+
+// FailurePrefix starts the name of each failure that a drill adds.
+const FailurePrefix = "drill-"
 
 // A Unit is what a drill's severity is given in.
 type Unit string
@@ -144,7 +148,7 @@ func (d *Drill) Fragment(v *scenarios.Variant, zone string, severity float64) st
 	}
 	blanks["Sets"], blanks["Capacities"] = sets, capacities
 	var text strings.Builder
-	if err := fragments.ExecuteTemplate(&text, d.Name+".toml", blanks); err != nil {
+	if err := fragments().ExecuteTemplate(&text, d.Name+".toml", blanks); err != nil {
 		panic(err) // the fragments are built in, and a test renders each
 	}
 	return text.String()
@@ -161,7 +165,7 @@ func capOf(key string, capacity *scenarios.Signal) string {
 // shortagesIn returns the stockouts of regular VMs that a drill added to v.
 func shortagesIn(v *scenarios.Variant) []scenarios.Failure {
 	return slices.DeleteFunc(slices.Clone(v.Failures), func(f scenarios.Failure) bool {
-		return f.Kind != scenarios.Stockout || f.OnlySpot || !strings.HasPrefix(f.Name, "drill-")
+		return f.Kind != scenarios.Stockout || f.OnlySpot || !strings.HasPrefix(f.Name, FailurePrefix)
 	})
 }
 
@@ -179,7 +183,7 @@ func (d *Drill) ForSizes(drilled *scenarios.Variant, zone string, severity float
 	}
 	if d.Unit == VMs {
 		for i, size := range sizes {
-			stockout(fmt.Sprint("drill-short-", i), ", at = 0, zone = "+scenarios.Quote(zone), size)
+			stockout(fmt.Sprint(FailurePrefix, "short-", i), ", at = 0, zone = "+scenarios.Quote(zone), size)
 		}
 		return text.String()
 	}

@@ -43,11 +43,7 @@ func findCheapest(sp *space) (*study.Scenario, error) {
 }
 
 func isPriced(s *scenarios.Scenario) bool {
-	return !slices.ContainsFunc(s.Variants, func(v *scenarios.Variant) bool {
-		return v.AnyConfig(func(c *scenarios.Config) bool {
-			return c.AnySize(func(size scenarios.VMSize) bool { return !size.Priced })
-		})
-	})
+	return !slices.ContainsFunc(s.Variants, (*scenarios.Variant).LacksPrice)
 }
 
 // admits reports whether a design, which is nil if it is invalid, can be set against the others.

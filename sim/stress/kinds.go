@@ -221,9 +221,7 @@ func headroom(f weakSets) remedy {
 		return set, fmt.Sprintf("CPU thresholds up to %.0f%% lower", 100*float64(n)/float64(100+n))
 	}}
 	watchesMore := func(m member) bool {
-		return slices.ContainsFunc(m.Autoscale, func(p engine.Profile) bool {
-			return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric != engine.CPU })
-		})
+		return m.AnyRule(func(rule engine.Rule) bool { return rule.Metric != engine.CPU })
 	}
 	if set, _ := r.dose(1); set != nil && !slices.ContainsFunc(f.members, watchesMore) {
 		r.most = most

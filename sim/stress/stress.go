@@ -78,7 +78,6 @@ func conclude(b *bench) (*study.Scenario, error) {
 
 // decidingIncident zooms in on the worst run of the design that suffers most in the most telling drill.
 func decidingIncident(b *bench, result *study.Scenario) (*study.Incident, error) {
-	const mostPanels = 4
 	drill, design := slices.Index(result.Drills, result.TellingDrill()), 0
 	for i, o := range result.Drills[drill].Outcomes {
 		if o.Harm > result.Drills[drill].Outcomes[design].Harm {
@@ -86,9 +85,9 @@ func decidingIncident(b *bench, result *study.Scenario) (*study.Incident, error)
 		}
 	}
 	all := variantsOf(b.courses[drill].atStandard)
-	shown := all[:min(len(all), mostPanels)]
+	shown := all[:min(len(all), study.MostPanels)]
 	if !slices.Contains(shown, all[design]) {
-		shown = append(slices.Clip(shown[:mostPanels-1]), all[design])
+		shown = append(slices.Clip(shown[:study.MostPanels-1]), all[design])
 	}
 	incident, err := study.IncidentOf(b.ctx, b.designs.Seed, shown, all[design], result.Drills[drill].Variants[design].WorstRun)
 	if incident != nil {

@@ -127,6 +127,17 @@ type Remedy struct {
 	Assumes string `json:"assumes,omitempty"`
 }
 
+// Drill returns the one with a name, or nil.
+func (s *Scenario) Drill(name string) *Drill {
+	if s.Stress == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(s.Drills, func(d *Drill) bool { return d.Name == name }); i >= 0 {
+		return s.Drills[i]
+	}
+	return nil
+}
+
 // TellingDrill returns the one that best shows why the recommended design beats its closest rival: one that it
 // withstands if there is any, and in which the rival trails it most. Without a rival, it is the one that harms it most.
 func (s *Scenario) TellingDrill() *Drill {

@@ -67,6 +67,9 @@ type Incident struct {
 	Panels []IncidentPanel `json:"panels"`
 }
 
+// MostPanels is how many variants an incident shows.
+const MostPanels = 4
+
 // An IncidentPanel is one variant's part in an incident.
 type IncidentPanel struct {
 	Variant  string       `json:"variant"`
@@ -164,7 +167,6 @@ func around(s sim.Span, duration engine.Seconds) sim.Span {
 
 // addIncident zooms in on the worst run of whichever of the first few designs fares worst.
 func addIncident(ctx context.Context, p *plan, s *Scenario) (err error) {
-	const mostPanels = 4
 	reference := slices.IndexFunc(s.Variants, func(v *Variant) bool { return v.Name == s.Reference().Variants[0] })
 	worst := reference
 	lowest := func(c int) float64 { return s.Variants[c].Metrics[metric.DemandServed.String()].Min }
@@ -181,7 +183,7 @@ func addIncident(ctx context.Context, p *plan, s *Scenario) (err error) {
 	}
 	shown := []int{reference, worst}
 	for c := 0; c < len(s.Variants) && s.Sweep == nil; c++ {
-		if !slices.Contains(shown, c) && len(shown) < mostPanels+branchless.OneIf(reference == worst) {
+		if !slices.Contains(shown, c) && len(shown) < MostPanels+branchless.OneIf(reference == worst) {
 			shown = append(shown, c)
 		}
 	}

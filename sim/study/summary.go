@@ -42,13 +42,11 @@ func summarize(v *scenarios.Variant, s *trials.Sample, confidence float64) *Vari
 	result := &Variant{
 		Name: v.Name, Base: v.Base, Combination: v.Combination, Sweep: v.Swept, Exact: !v.Random(), Confidence: confidence, Today: v.IsToday, Description: v.Summary,
 		Metrics: map[string]Summary{}, Expectations: make([]Expectation, len(v.Expect)),
-		Strict:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Strict }),
-		Rebalance: v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Rebalance }),
-		Autoscale: v.AnyConfig(func(c *scenarios.Config) bool { return c.Autoscale != nil }),
-		PartlyPriced: v.CanMeasure(metric.Cost) && v.AnyConfig(func(c *scenarios.Config) bool {
-			return c.AnySize(func(size scenarios.VMSize) bool { return !size.Priced })
-		}),
-		Values: s.Columns, Weights: s.Weights, Weighted: s.Weights != nil, WorstRun: worstRun(s) + 1,
+		Strict:       v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Strict }),
+		Rebalance:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Policy.Rebalance }),
+		Autoscale:    v.AnyConfig(func(c *scenarios.Config) bool { return c.Autoscale != nil }),
+		PartlyPriced: v.CanMeasure(metric.Cost) && v.LacksPrice(),
+		Values:       s.Columns, Weights: s.Weights, Weighted: s.Weights != nil, WorstRun: worstRun(s) + 1,
 	}
 	result.Placeholder, result.PlaceholderEvictions, result.Services = v.HasPlaceholder(), v.HasPlaceholderEvictions(), map[string]*Service{}
 	result.measureAll(v, "", result.Expectations)

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/report/internal/phrase"
+	"github.com/zonesim/zonesim/scenarios/drills"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim"
 	"github.com/zonesim/zonesim/sim/study"
@@ -40,7 +41,7 @@ func lanesOf(t *sim.Timeline) (lanes []lane) {
 		if first.Outage {
 			l.label, l.colour = "outage in "+zonesWords(zones), ink
 		}
-		if !strings.HasPrefix(first.Name, "drill-") && !strings.Contains(l.label, strings.ReplaceAll(first.Name, "-", " ")) {
+		if !strings.HasPrefix(first.Name, drills.FailurePrefix) && !strings.Contains(l.label, strings.ReplaceAll(first.Name, "-", " ")) {
 			l.label += " (" + first.Name + ")"
 		}
 		at := slices.IndexFunc(lanes, func(other lane) bool { return other.label == l.label })
@@ -225,10 +226,8 @@ func incidentSubtitle(s *scene, start time.Time) string {
 	if len(s.ServiceNames()) > 1 {
 		text += " This is " + phrase.Service(s.Incident.Service) + "."
 	}
-	if s.Stress != nil {
-		if i := slices.IndexFunc(s.Drills, func(d *study.Drill) bool { return d.Name == s.Incident.Drill }); i >= 0 {
-			return phrase.Capital(phrase.Trouble(s.Drills[i], s.Drills[i].Standard)) + ". " + text
-		}
+	if d := s.Drill(s.Incident.Drill); d != nil {
+		return phrase.Capital(phrase.Trouble(d, d.Standard)) + ". " + text
 	}
 	return s.Name + ". " + text
 }

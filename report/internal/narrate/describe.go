@@ -133,7 +133,7 @@ func upgradeText(u *engine.UpgradePolicy) string {
 // strikesText names what a stockout is confined to, if anything.
 func strikesText(f *scenarios.Failure) string {
 	if f.OnlySpot {
-		return strings.TrimSpace("Spot " + f.Size)
+		return phrase.Product(f.Size, true)
 	}
 	return f.Size
 }

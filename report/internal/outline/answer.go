@@ -61,7 +61,7 @@ func choiceWords(v *view) (choice, why string) {
 // choose names the recommended design: by its settings if it is one of a sweep, and with its description if that is short.
 func choose(v *view) string {
 	const short = 45
-	x := v.weakest(v.Reference())
+	x := v.featured
 	var settings []string
 	for a, isChoice := range v.Choices() {
 		if isChoice {

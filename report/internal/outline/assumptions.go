@@ -108,7 +108,7 @@ func changeOf(v *view, a *study.Assumption) string {
 // effectOf words the figure that moves most.
 func effectOf(v *view, e *study.Effect) string {
 	id, _ := metric.Named(e.Metric)
-	if d := v.drill(e.Drill); d != nil {
+	if d := v.Drill(e.Drill); d != nil {
 		lost := func(served float64) string { return phrase.Hours((1 - served) * d.Duration.Hours()) }
 		return fmt.Sprintf("what %s loses when %s, as a total outage, goes from %s to %s", v.quoted(e.Variant), phrase.Trouble(d, d.Standard), lost(e.From), lost(e.To))
 	}

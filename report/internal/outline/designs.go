@@ -16,8 +16,8 @@ func designsOf(v *view) (terms []Term) {
 	var variants []*study.Variant
 	for _, base := range v.Bases() {
 		x := v.Variants[slices.IndexFunc(v.Variants, func(x *study.Variant) bool { return x.Base == base })]
-		if chosen := v.weakest(v.Reference()); chosen.Base == base {
-			x = chosen
+		if v.featured.Base == base {
+			x = v.featured
 		}
 		variants = append(variants, x)
 	}

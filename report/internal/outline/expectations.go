@@ -10,12 +10,12 @@ import (
 )
 
 // linesByExpectation returns a line for each that some variant has.
-func linesByExpectation(v *view, label func(*study.Expectation) string, cell func(*study.Expectation) Cell) (lines []line) {
+func linesByExpectation(v *view, cell func(*study.Expectation) Cell) (lines []line) {
 	for i, variant := range v.shown {
 		for _, e := range variant.Expectations {
-			at := slices.IndexFunc(lines, func(l line) bool { return l.label == label(&e) })
+			at := slices.IndexFunc(lines, func(l line) bool { return l.label == written(&e) })
 			if at < 0 {
-				at, lines = len(lines), append(lines, line{label(&e), slices.Repeat([]Cell{absent}, len(v.shown))})
+				at, lines = len(lines), append(lines, line{written(&e), slices.Repeat([]Cell{absent}, len(v.shown))})
 			}
 			lines[at].cells[i] = cell(&e)
 		}
@@ -41,7 +41,7 @@ func verdictLines(v *view) (lines []line, reasons []string) {
 	if runsNeeded > 0 {
 		reasons = append(reasons, fmt.Sprintf("About %s would settle what is unresolved.", phrase.Count(runsNeeded, "run")))
 	}
-	return linesByExpectation(v, written, foundCell), reasons
+	return linesByExpectation(v, foundCell), reasons
 }
 
 func foundCell(e *study.Expectation) Cell {
@@ -64,7 +64,7 @@ func expectationsTable(v *view) *Table {
 	if v.Exact() {
 		return nil
 	}
-	return tabulate(v, "Runs that miss the bound", v.shown, linesByExpectation(v, written, func(e *study.Expectation) Cell {
+	return tabulate(v, "Runs that miss the bound", v.shown, linesByExpectation(v, func(e *study.Expectation) Cell {
 		if e.Missed == nil {
 			return absent
 		}

@@ -61,7 +61,7 @@ func badCaseOf(v *view) string {
 	if v.Search != nil && v.Search.Range != nil {
 		return "" // the worst of a range says only where the range was made to end
 	}
-	x := v.weakest(v.Reference())
+	x := v.featured
 	subject := "it"
 	if v.Recommended == "" && len(v.Designs) > 1 {
 		subject = v.quoted(v.Reference().Name)

@@ -137,11 +137,11 @@ func cliff(v *view) string {
 	const farWorse = 10
 	for drill, x := range v.AllVariants {
 		longest, _ := x.Metric(metric.LongestOverload)
-		if x.Name != v.weakest(v.Reference()).Name || !fallsShort(x) || longest.Max < max(1, farWorse*x.Harm.Hours.Bad) {
+		if x.Name != v.featured.Name || !fallsShort(x) || longest.Max < max(1, farWorse*x.Harm.Hours.Bad) {
 			continue
 		}
 		text := "a few runs are far worse than the bad case: one is overloaded for " + phrase.Hours(longest.Max) + "."
-		if d := v.drill(drill); d != nil {
+		if d := v.Drill(drill); d != nil {
 			text = "when " + phrase.Trouble(d, d.Standard) + ", " + text
 		}
 		return v.in(x, text)

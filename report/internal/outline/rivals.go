@@ -160,7 +160,7 @@ func changeWords(v *view, d *study.Design, c *study.Contrast) string {
 	switch {
 	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x) && len(c.In) > 1:
 		return "serve less " + where + ", and at worst fall " + shortfallWords(x)
-	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x) && fallsShort(v.weakest(v.Reference())):
+	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x) && fallsShort(v.featured):
 		worse, better := distinct(id, c.To, c.From) // two shortfalls alone may not show which loses more
 		return joined(fmt.Sprintf("serve %s of demand against %s, and fall %s", worse, better, shortfallWords(x)), where)
 	case id == metric.DemandServed && c.Verdict == study.Worse && fallsShort(x):

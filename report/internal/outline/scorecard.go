@@ -123,7 +123,7 @@ func drillFindings(v *view) (all []Finding) {
 	}
 	d := v.Drills[0]
 	if v.Incident != nil {
-		d = cmp.Or(v.drill(v.Incident.Drill), d)
+		d = cmp.Or(v.Drill(v.Incident.Drill), d)
 	}
 	return append(all, Finding{"To have a drill as a scenario, for run and explain:", studyCommand([]*study.Scenario{v.Scenario}, "--print", d.Name)})
 }

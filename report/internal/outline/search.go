@@ -94,7 +94,7 @@ func finalistsTable(v *view) *Table {
 		addRow(key, func(c *study.Candidate) Cell { return Cell{Text: fmt.Sprint(c.Values[key])} })
 	}
 	addRow(phrase.PriceLabel(v.Scenario), func(c *study.Candidate) Cell { return Cell{Text: phrase.Number(c.Cost)} })
-	for _, e := range v.weakest(v.Reference()).Expectations {
+	for _, e := range v.featured.Expectations {
 		if written(&e) == written(&next.Closest) {
 			t.Rows = append(t.Rows, []Cell{{Text: written(&e)}, foundCell(&e), foundCell(&next.Closest)})
 		}

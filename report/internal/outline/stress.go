@@ -13,17 +13,8 @@ import (
 	"github.com/zonesim/zonesim/sim/study"
 )
 
-func (v *view) drill(name string) *study.Drill {
-	if v.Stress == nil {
-		return nil
-	} else if i := slices.IndexFunc(v.Drills, func(d *study.Drill) bool { return d.Name == name }); i >= 0 {
-		return v.Drills[i]
-	}
-	return nil
-}
-
 // chosen returns the position of the recommended design in each drill.
-func (v *view) chosen() int { return slices.Index(v.Variants, v.weakest(v.Reference())) }
+func (v *view) chosen() int { return slices.Index(v.Variants, v.featured) }
 
 // stressAnswer names the design to choose, and where each other does worse or better.
 func stressAnswer(v *view) (choice, why string) {
@@ -171,7 +162,7 @@ func unmetDrills(v *view) string {
 		}
 		return name + " withstands every drill."
 	}
-	d := unmet[max(0, slices.Index(unmet, v.drill("zone-lost")))]
+	d := unmet[max(0, slices.Index(unmet, v.Drill("zone-lost")))]
 	text := name + " does not cope"
 	if len(v.Variants) > 1 && !slices.ContainsFunc(d.Outcomes, func(o study.Outcome) bool { return o.Withstood }) {
 		text = "No design copes"

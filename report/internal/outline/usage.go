@@ -49,7 +49,7 @@ func usageTable(v *view) *Table {
 
 // most returns the variant with the most of something, the recommended one if it has any, and the amount.
 func most(v *view, amount func(*study.Variant) float64) (*study.Variant, float64) {
-	x := v.weakest(v.Reference())
+	x := v.featured
 	if amount(x) == 0 {
 		x = slices.MaxFunc(v.Variants, func(a, b *study.Variant) int { return cmp.Compare(amount(a), amount(b)) })
 	}

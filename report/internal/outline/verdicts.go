@@ -38,7 +38,7 @@ func verdictWords(v *view, d *study.Design, several bool) string {
 	if where == nil {
 		return text + " if " + unmetIf(d)
 	}
-	if v.Cheapest != "" && len(bounds) == 1 && strings.HasSuffix(demandsOn(v.weakest(v.Reference())), bounds[0]) {
+	if v.Cheapest != "" && len(bounds) == 1 && strings.HasSuffix(demandsOn(v.featured), bounds[0]) {
 		return joined(text, worldWords(v, where, d)) // the answer has just named that bound
 	}
 	return joined(text, "on", phrase.List(bounds), worldWords(v, where, d))

@@ -19,6 +19,8 @@ var headline = []metric.ID{metric.AllocationSuccess, metric.DemandServed, metric
 type view struct {
 	*study.Scenario
 	question study.Question
+	// featured is the weakest variant of the reference design, which the answer is about.
+	featured *study.Variant
 	// shown is the variants that tables list.
 	shown  []*study.Variant
 	byName map[string]*study.Variant
@@ -32,6 +34,7 @@ func newView(s *study.Scenario, maxRows int) *view {
 	for _, variant := range s.Variants {
 		v.byName[variant.Name] = variant
 	}
+	v.featured = v.weakest(s.Reference())
 	v.shown = slices.Clone(s.Variants[:min(len(s.Variants), maxRows)])
 	if chosen := v.byName[s.Reference().Variants[0]]; !slices.Contains(v.shown, chosen) {
 		v.shown = append(v.shown, chosen)
@@ -203,9 +206,9 @@ func (v *view) weakest(d *study.Design) *study.Variant {
 	})]
 }
 
-// along returns the variants of a base that differ from the recommended design's weakest in one axis alone, in that axis's order.
+// along returns the variants of a base that differ from the featured one in one axis alone, in that axis's order.
 func (v *view) along(axis int, base string) []*study.Variant {
-	fixed := v.Coordinates(v.weakest(v.Reference()))
+	fixed := v.Coordinates(v.featured)
 	line := slices.DeleteFunc(slices.Clone(v.Variants), func(x *study.Variant) bool {
 		at := v.Coordinates(x)
 		at[axis] = fixed[axis]

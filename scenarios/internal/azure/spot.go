@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/zonesim/zonesim/engine"
 )
 
 // A spot says what becomes of a set's evicted VMs, and how many are regular.
@@ -35,7 +37,7 @@ func (s *spot) regularOf(total int) int {
 	if s == nil {
 		return total
 	}
-	return min(total, s.regularBase) + max(0, total-s.regularBase)*s.regularPercent/100
+	return engine.PriorityMix{RegularBase: s.regularBase, RegularShare: float64(s.regularPercent) / 100}.Wanted(total)
 }
 
 func (s *spot) hasRegular() bool { return s == nil || s.regularBase > 0 || s.regularPercent > 0 }

@@ -62,7 +62,7 @@ func join(root *tree.Node, family []string, note Note) *tree.Node {
 	}
 	note("In one-pool, %s are one pool with the sum of their bounds.", english.WordSeries(family, "and"))
 	sets := root.Get("scale_set")
-	pool := without(sets.Get(family[0]), "observed")
+	pool := sets.Get(family[0]).Without("observed")
 	var zones []string
 	var least, most int
 	instances, reserved := tree.NewTable(), tree.NewTable()
@@ -77,7 +77,7 @@ func join(root *tree.Node, family []string, note Note) *tree.Node {
 	if total(pool.With(reserved)) > 0 {
 		pool = with(pool, "reserved", pool.With(reserved))
 	}
-	root = with(root, "scale_set", with(without(sets, family[1:]...), family[0], pool))
+	root = with(root, "scale_set", with(sets.Without(family[1:]...), family[0], pool))
 	for _, name := range family[1:] {
 		root = handOver(root, name, family[0])
 	}
@@ -95,15 +95,15 @@ func split(root *tree.Node, name string, note Note) *tree.Node {
 		return root
 	}
 	note("In pool-per-zone, %s is a pool for each of the zones %s, with even shares of its bounds and surge.", name, strings.Join(zones, ", "))
-	sets = without(sets, name)
+	sets = sets.Without(name)
 	var parts []string
 	for i, zone := range zones {
 		share := func(n *tree.Node) int { return EvenShare(total(n), len(zones), i) }
-		part := withBounds(inZones(without(pool, "observed", "balance", "rebalance"), zone), share(pool.Get("nodes").Get("min")), share(pool.Get("nodes").Get("max")))
+		part := withBounds(inZones(pool.Without("observed", "balance", "rebalance"), zone), share(pool.Get("nodes").Get("min")), share(pool.Get("nodes").Get("max")))
 		for _, key := range pool.Has("instances", "reserved") {
 			if counts := pool.Get(key); counts.Table() != nil {
 				// What stands in none of its zones is shared out too.
-				own := total(counts.Get(zone)) + share(without(counts, zones...))
+				own := total(counts.Get(zone)) + share(counts.Without(zones...))
 				part = with(part, key, counts.With(tree.Single(zone, counts.With(int64(own))).Table()))
 			} else if key == "instances" {
 				part = with(part, key, counts.With(int64(share(counts))))

@@ -65,13 +65,6 @@ func with(n *tree.Node, key string, value *tree.Node) *tree.Node {
 	return n.With(t)
 }
 
-// without returns a table that lacks some keys.
-func without(n *tree.Node, keys ...string) *tree.Node {
-	t := n.Table().Clone()
-	t.Remove(keys...)
-	return n.With(t)
-}
-
 // actsOn reports whether an event is for a set.
 func actsOn(event *tree.Node, set string) bool {
 	return event.Get("scale_set") == nil || event.Get("scale_set").Label() == set

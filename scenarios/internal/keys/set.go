@@ -2,7 +2,6 @@ package keys
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/internal/form"
@@ -134,11 +133,8 @@ func finishSet(r *form.Reader, n *tree.Node, s *setDraft) {
 	if s.hasRegionalVMs() && s.Policy.Offered == 0 {
 		r.Fail(n.Get("instances"), "give the set a size that a zone offers", "no zone can hold the regional VMs")
 	}
-	watchesCPU := func(p engine.Profile) bool {
-		return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.CPU })
-	}
 	joinService(r, n, s)
-	if s.lacksServes() && slices.ContainsFunc(s.Autoscale, watchesCPU) {
+	if s.lacksServes() && s.AnyRule(func(rule engine.Rule) bool { return rule.Metric == engine.CPU }) {
 		r.Fail(n.Near("autoscale", "rules"), addServes, "a cpu rule needs serves")
 	}
 	finishReserved(r, n, s)

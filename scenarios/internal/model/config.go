@@ -26,6 +26,11 @@ func (c *Config) Slots() (slots int) {
 	return slots
 }
 
+// AnyRule reports whether some autoscale profile has a rule that passes test.
+func (c *Config) AnyRule(test func(engine.Rule) bool) bool {
+	return slices.ContainsFunc(c.Autoscale, func(p engine.Profile) bool { return slices.ContainsFunc(p.Rules, test) })
+}
+
 // CanRebalance reports whether the set may have the balancer.
 func (c *Config) CanRebalance() bool { return c.Policy.CanBalance() && !c.Spot.Enabled }
 

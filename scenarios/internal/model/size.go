@@ -39,7 +39,7 @@ func (v *Variant) Size() (size Size) {
 	return size
 }
 
-// TicksIn returns the ticks in a time, which counts as no longer than the run.
+// TicksIn returns the ticks in a time, or in the run if that is shorter.
 func (v *Variant) TicksIn(t engine.Seconds) int {
 	return int((min(t, v.Duration) + v.Tick - 1) / v.Tick)
 }

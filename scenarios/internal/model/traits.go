@@ -62,6 +62,11 @@ func (v *Variant) CanMeasure(id metric.ID) bool {
 	}
 }
 
+// LacksPrice reports whether some VM of v may have none.
+func (v *Variant) LacksPrice() bool {
+	return v.AnyConfig(func(c *Config) bool { return c.AnySize(func(s VMSize) bool { return !s.Priced }) })
+}
+
 // HasPlaceholder reports whether some demand is made up.
 func (v *Variant) HasPlaceholder() bool {
 	return slices.ContainsFunc(v.Services, func(s Service) bool { return s.Demand.Placeholder })

@@ -91,6 +91,13 @@ func (t *Table) Remove(keys ...string) {
 	t.Keys = slices.DeleteFunc(t.Keys, func(key string) bool { return t.Items[key] == nil })
 }
 
+// Without returns a copy of a table that lacks some keys.
+func (n *Node) Without(keys ...string) *Node {
+	t := n.Table().Clone()
+	t.Remove(keys...)
+	return n.With(t)
+}
+
 // Single returns a table that holds only key.
 func Single(key string, value *Node) *Node {
 	t := NewTable()

@@ -101,9 +101,7 @@ func warnOfIdleCapacities(d *subject) {
 // warnOfDividedDemand points out sets that each take all of their service's demand for their own.
 func warnOfDividedDemand(d *subject) {
 	divides := func(c *model.Config) bool {
-		return slices.ContainsFunc(c.Autoscale, func(p engine.Profile) bool {
-			return slices.ContainsFunc(p.Rules, func(rule engine.Rule) bool { return rule.Metric == engine.DemandPerInstance })
-		})
+		return c.AnyRule(func(rule engine.Rule) bool { return rule.Metric == engine.DemandPerInstance })
 	}
 	dividers := map[int][]string{}
 	for _, set := range d.Sets {
