@@ -149,14 +149,13 @@ func (p *Profile) Watch(l *Load, watched []int) (rules []int, wait Seconds) {
 	in, canShrink := NoRule, true
 	for i := range p.Rules {
 		r := &p.Rules[i]
-		result := p.Result(r, l.Held)
 		switch {
 		case !r.Out:
-			canShrink = canShrink && result < l.Held
+			canShrink = canShrink && p.furthest(r) < l.Held
 			if in == NoRule || !r.Holds(l.Readings[i], l.Held) {
 				in = i
 			}
-		case result > l.Held:
+		case p.furthest(r) > l.Held:
 			watched = append(watched, i)
 		}
 	}
@@ -164,4 +163,15 @@ func (p *Profile) Watch(l *Load, watched []int) (rules []int, wait Seconds) {
 		watched = append(watched, in)
 	}
 	return watched, Forever
+}
+
+// furthest returns a count beyond which a rule never leads.
+func (p *Profile) furthest(r *Rule) int {
+	switch {
+	case r.Step == ToCount:
+		return min(max(int(r.Amount), p.Min), p.Max)
+	case r.Out:
+		return p.Max
+	}
+	return p.Min
 }

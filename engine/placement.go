@@ -177,12 +177,16 @@ func (pl *Placement) fill(zones ZoneSet, d discipline) {
 		if d == strict {
 			rivals = zones
 		}
-		low, _ := rivals.span(pl.level)
-		shortest := open.at(pl.level, low)
+		shortest, low := rivals.lowestAt(pl.level)
+		shortest &= open
 		if shortest == 0 {
 			return
 		}
 		left := pl.Asked - pl.Placed
+		if left <= shortest.Len() {
+			pl.add(Round{shortest.first(left), 1})
+			return
+		}
 		times := int(uint32(left) / uint32(shortest.Len()))
 		for z := range rivals.All() {
 			if shortest.Has(z) {
@@ -191,7 +195,7 @@ func (pl *Placement) fill(zones ZoneSet, d discipline) {
 				times = min(times, pl.level[z]-low)
 			}
 		}
-		pl.add(Round{shortest.first(left), max(1, times)})
+		pl.add(Round{shortest, max(1, times)})
 	}
 }
 

@@ -51,3 +51,18 @@ func NextToRemove(ranks []RemovalRank) int {
 	}
 	return int(best & (1<<poolBits - 1))
 }
+
+// ScaleInLevel returns the count to which a scale-in of n takes every fuller zone, before age decides
+// on the rest (S1). That holds only without regional VMs, and for a strict set only if any VM may go (S2).
+func ScaleInLevel(counts []int, n int) (level int) {
+	for {
+		fuller, surplus := 0, -n
+		for _, count := range counts {
+			fuller, surplus = fuller+min(1, max(0, count-level)), surplus+max(0, count-level)
+		}
+		if surplus <= 0 {
+			return level
+		}
+		level += int(uint32(surplus+fuller-1) / uint32(fuller))
+	}
+}

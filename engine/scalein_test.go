@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -47,4 +48,29 @@ func TestScaleInNeverTakesProtectedVMs(t *testing.T) {
 	pools := func() [][]int { return [][]int{{1, 2, 3}, {4}, nil} }
 	same(t, "best-effort", []int{1, 4}, scaleIn(Policy{}, pools(), []int{2, 3}, 4))
 	same(t, "strict", []int{1}, scaleIn(Policy{Strict: true}, pools(), []int{2, 3}, 4))
+}
+
+func TestAScaleInTakesEveryFullerZoneDownToItsLevel(t *testing.T) {
+	dice := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		pools, counts, id := make([][]int, 2+dice.IntN(5)), []int{}, 0
+		for zone := range len(pools) - 1 {
+			for range dice.IntN(12) {
+				id++
+				pools[zone] = append(pools[zone], id)
+			}
+			counts = append(counts, len(pools[zone]))
+		}
+		n := dice.IntN(id + 3)
+		level, fullest := ScaleInLevel(counts, n), 0
+		scaleIn(Policy{Strict: dice.IntN(2) == 0}, pools, nil, n)
+		for zone, count := range counts {
+			left := len(pools[zone])
+			if left != min(count, level) && (count < level || left != level-1) {
+				t.Fatalf("%d from %v leaves %d in zone %d, but the level is %d", n, counts, left, zone, level)
+			}
+			fullest = max(fullest, left)
+		}
+		same(t, "the fullest zone afterwards", level, fullest)
+	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 )
 
@@ -58,8 +59,24 @@ func (s ZoneSet) Highest(value []int) int {
 
 // lowest returns the zones of s that tie for the lowest value.
 func (s ZoneSet) lowest(value []int) ZoneSet {
-	low, _ := s.span(value)
-	return s.at(value, low)
+	found, _ := s.lowestAt(value)
+	return found
+}
+
+// lowestAt returns that value too.
+func (s ZoneSet) lowestAt(value []int) (found ZoneSet, low int) {
+	low = math.MaxInt
+	for z := range s.All() {
+		v := value[z]
+		if v < low {
+			found = 0
+		}
+		if v <= low {
+			found |= Only(z)
+		}
+		low = min(low, v)
+	}
+	return found, low
 }
 
 // span returns the lowest and highest value over s, or zeros if s is empty.

@@ -113,10 +113,10 @@ func (r *Runner) updateSupply() {
 	served := scenarios.NoService // the latest that was brought up to date
 	for set, changed := range r.board.BySet(changes.Windows) {
 		s := &r.sets[set]
-		if service := s.Plan().Service; service != scenarios.NoService && service != served && changed&changes.Serving != 0 {
-			served = service
-			supply, _ := r.region.Supply(service)
-			r.sampler.SetSupply(service, supply)
+		if changed&changes.Serving != 0 && s.Plan().Service != scenarios.NoService && s.Plan().Service != served {
+			served = s.Plan().Service
+			supply, _ := r.region.Supply(served)
+			r.sampler.SetSupply(served, supply)
 		}
 		if reader := r.sampler.Reader(set); reader != nil {
 			reader.SetVMs(s.Fleet.Totals().Ready, s.Fleet.Totals().Idle)

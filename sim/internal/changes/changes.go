@@ -61,10 +61,10 @@ type Board struct {
 	// Each word holds 16 bits for each reader, side by side. Those of heard are the
 	// kinds that it cares about, and those of all and bySet what it has yet to take.
 	heard, all uint64
-	// Those of groups stand for 16 sets each, and those of a group for one. Among them is every set with something to take.
-	groups  uint64
-	byGroup [readerBits]uint64
-	bySet   [scenarios.MaxSets]uint64
+	// Those of groups stand for every 16th set each. Among them is every set with something to take.
+	groups uint64
+	sets   int
+	bySet  [scenarios.MaxSets]uint64
 }
 
 const (
@@ -77,12 +77,12 @@ const (
 		uint64(Serving|Supply|Size|Operation|MoveEnded|Scripted)<<(readerBits*Clusters)
 )
 
-// This does not compile if a set's number does not fit in a byte, and so in the groups.
+// This does not compile if a set's number does not fit in a byte.
 const _ = uint8(scenarios.MaxSets - 1)
 
 // Reset starts a run of so many sets, in which everything is new. Some readers have no part in it.
 func (b *Board) Reset(sets int, absent []Reader) {
-	*b = Board{heard: heard}
+	*b = Board{heard: heard, sets: sets}
 	for _, r := range absent {
 		take(&b.heard, r)
 	}
@@ -93,11 +93,10 @@ func (b *Board) Reset(sets int, absent []Reader) {
 
 // Announce says that a set has changed.
 func (b *Board) Announce(set int, k Kind) {
-	news, n := uint64(k)*toAll&b.heard, uint8(set)
+	news := uint64(k) * toAll & b.heard
 	b.all |= news
-	b.bySet[n] |= news
-	b.groups |= toAll << (n / readerBits)
-	b.byGroup[n/readerBits] |= toAll << (n % readerBits)
+	b.bySet[uint8(set)] |= news
+	b.groups |= toAll << (uint(set) % readerBits)
 }
 
 // AnnounceClosure says that a zone has closed or opened, which changes the Layout of no set.
@@ -106,19 +105,20 @@ func (b *Board) AnnounceClosure() { b.all |= uint64(Layout) * toAll & heard }
 // Any reports whether a reader has anything to take.
 func (b *Board) Any(r Reader) bool { return Kind(b.all>>(readerBits*r)) != 0 }
 
+// AnyFrom reports whether a reader has, or any of those after it.
+func (b *Board) AnyFrom(r Reader) bool { return b.all>>(readerBits*r) != 0 }
+
 // Take returns the changes to one set. They still count toward what TakeAll returns.
 func (b *Board) Take(r Reader, set int) Kind { return Kind(take(&b.bySet[uint8(set)], r)) }
 
 // TakeAll returns every kind of change that there has been. BySet then tells where.
 func (b *Board) TakeAll(r Reader) Kind { return Kind(take(&b.all, r)) }
 
-// BySet takes the changes to each set that has any, in order. The loop over it must run to its end.
+// BySet takes the changes to each set that has any. The loop over it must run to its end.
 func (b *Board) BySet(r Reader) iter.Seq2[int, Kind] {
 	return func(yield func(int, Kind) bool) {
 		for groups := take(&b.groups, r); groups != 0; groups &= groups - 1 {
-			group := bits.TrailingZeros16(groups) % readerBits
-			for sets := take(&b.byGroup[group], r); sets != 0; sets &= sets - 1 {
-				set := group*readerBits + bits.TrailingZeros16(sets)
+			for set := bits.TrailingZeros16(groups); set < b.sets; set += readerBits {
 				if k := b.Take(r, set); k != 0 && !yield(set, k) {
 					return
 				}

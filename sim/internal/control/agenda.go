@@ -3,7 +3,6 @@ package control
 import (
 	"slices"
 
-	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/random"
@@ -28,10 +27,11 @@ type Agenda struct {
 
 type watchedSet struct {
 	*scaleset.Set
-	all      []controller
-	sleepers []sleeper // those of them that the set uses
-	// awaited covers what the sleepers wait for, and news is what has come since their last turn.
-	awaited, news changes.Kind
+	all      []sleeper
+	sleepers []*sleeper // those of them that the set uses
+	// first ends with the first of their sleeps, and news is what has come since their last turn.
+	first sleep
+	news  changes.Kind
 	// cluster is the one that counts on the set's VMs, or nil.
 	cluster *cluster
 }
@@ -48,13 +48,15 @@ func (a *Agenda) Reset(run *scaleset.Shared, sets []scaleset.Set, sampler *windo
 	for i := range sets {
 		w := &a.sets[i]
 		if w.all == nil {
-			w.all = newControllers()
+			for _, c := range newControllers() {
+				w.all = append(w.all, sleeper{controller: c})
+			}
 		}
-		w.Set, w.sleepers, w.awaited, w.news, w.cluster = &sets[i], reuse.Emptied(w.sleepers), 0, 0, nil
-		for _, c := range w.all {
-			if slices.ContainsFunc(w.Plan().Configs, c.isUsedBy) {
-				c.reset(w.Set, sampler.Reader(i))
-				w.sleepers = append(w.sleepers, sleeper{controller: c})
+		w.Set, w.sleepers, w.first, w.news, w.cluster = &sets[i], reuse.Emptied(w.sleepers), sleep{}, 0, nil
+		for j := range w.all {
+			if s := &w.all[j]; slices.ContainsFunc(w.Plan().Configs, s.isUsedBy) {
+				s.reset(w.Set, sampler.Reader(i))
+				s.sleep, w.sleepers = sleep{}, append(w.sleepers, s)
 			}
 		}
 		a.due.Put(i, 0)
@@ -87,9 +89,10 @@ func (a *Agenda) Look(tick int) {
 			continue
 		}
 		a.run.Log.BeginTurn(set)
-		a.takeTurn(&a.sets[set], tick)
-		a.takeChanges(tick, set)
-		a.putToSleep(&a.sets[set], tick)
+		w := &a.sets[set]
+		a.takeTurn(w, tick)
+		a.wakeNeighbours(tick, set)
+		a.putToSleep(w, tick)
 	}
 	a.run.Log.BeginTurn(story.NoSet)
 }
@@ -113,61 +116,67 @@ func (a *Agenda) Finish() {
 }
 
 func (a *Agenda) takeTurn(w *watchedSet, tick int) {
-	now, news := a.run.Clock.Now(), w.news|changes.Turn
-	w.news = 0
-	for i := range w.sleepers {
-		s := &w.sleepers[i]
-		if s.on&news == 0 && s.until > now {
-			continue
-		}
-		next := s.look(tick)
-		s.until, s.on = next.until, next.on|changes.Scripted
-		w.awaited |= s.on
-		// Those after it hear of what it did on this tick, and those before it on the next.
-		done := a.run.Board.Take(changes.Controllers, w.Index)
-		news |= done
-		for j := range i {
-			if w.sleepers[j].on&done != 0 {
-				w.sleepers[j].until = 0
+	w.news, w.first = w.news|changes.Turn, until(0)
+	for _, s := range w.sleepers {
+		if s.on&w.news != 0 || s.until <= a.run.Clock.Now() {
+			s.sleep = s.look(tick)
+			s.on |= changes.Scripted
+			// Those after it hear of what it did on this tick, and those before it on the next.
+			done := a.run.Board.Take(changes.Controllers, w.Index)
+			w.news |= done
+			if w.first.on&done != 0 {
+				w.wakeBefore(s, done)
 			}
+		}
+		w.first = w.first.or(s.sleep)
+	}
+	w.news = 0
+}
+
+// wakeBefore ends the sleep of those ahead of one controller that wait for some changes.
+func (w *watchedSet) wakeBefore(last *sleeper, k changes.Kind) {
+	for _, s := range w.sleepers[:slices.Index(w.sleepers, last)] {
+		if s.on&k != 0 {
+			s.until, w.first.until = 0, 0
 		}
 	}
 }
 
 // putToSleep notes when a set's controllers, whose turn on this tick is over, are next to look.
 func (a *Agenda) putToSleep(w *watchedSet, tick int) {
-	next := engine.Forever
-	w.awaited = 0
-	for i := range w.sleepers {
-		s := &w.sleepers[i]
-		if s.on&changes.Room != 0 {
-			a.watchRoom(w, &s.sleep)
-		}
-		next, w.awaited = min(next, s.until), w.awaited|s.on
+	if w.first.on&changes.Room != 0 {
+		a.watchRoom(w)
 	}
-	if w.awaited&changes.Region != 0 {
+	if w.first.on&changes.Region != 0 {
 		a.awaitRegion.Add(w.Index)
 	}
-	if w.news&w.awaited != 0 {
-		next = 0
+	if w.news&w.first.on != 0 {
+		w.first.until = 0
 	}
-	a.due.Put(w.Index, max(tick+1, a.run.Clock.TicksBefore(next)))
+	a.due.Put(w.Index, max(tick+1, a.run.Clock.TicksBefore(w.first.until)))
 }
 
-// watchRoom has a sleep end once it may have changed whether one more of a set's VMs fits.
-func (a *Agenda) watchRoom(w *watchedSet, s *sleep) {
+// watchRoom has the sleeps that wait for room end once it may have changed whether one more of a set's VMs fits.
+func (a *Agenda) watchRoom(w *watchedSet) {
+	var watch sleep
 	if settings := w.Settings(); settings.RoomDecidesQuota {
-		s.until, s.on = min(s.until, a.run.Region.NextCapacity(settings.Pools)), s.on|changes.Region
+		watch = sleep{a.run.Region.NextCapacity(settings.Pools), changes.Region}
 	} else {
 		a.awaitRoom.Add(w.Index)
-		s.until = min(s.until, a.run.Region.WatchRoom(settings.Pools))
+		watch.until = a.run.Region.WatchRoom(settings.Pools)
+	}
+	w.first = w.first.or(watch)
+	for _, s := range w.sleepers {
+		if s.on&changes.Room != 0 {
+			s.sleep = s.or(watch)
+		}
 	}
 }
 
 // takeChanges wakes whoever waits for what has been announced: on this tick, or on
 // the next for the sets up to done, whose turn is over.
 func (a *Agenda) takeChanges(tick, done int) {
-	if board := a.run.Board; board.Any(changes.Controllers) || board.Any(changes.Clusters) {
+	if a.run.Board.AnyFrom(changes.Controllers) {
 		a.spread(tick, done)
 	}
 }
@@ -185,15 +194,19 @@ func (a *Agenda) wakeClusters(tick int) {
 }
 
 func (a *Agenda) spread(tick, done int) {
+	for set, k := range a.run.Board.BySet(changes.Controllers) {
+		a.wake(set, k, tick, done)
+	}
+	a.wakeNeighbours(tick, done)
+}
+
+// wakeNeighbours is for those that wait for changes to other sets: their clusters, and the sets that want room.
+func (a *Agenda) wakeNeighbours(tick, done int) {
 	board := a.run.Board
 	if board.Any(changes.Clusters) {
 		a.wakeClusters(tick)
 	}
-	changed := board.TakeAll(changes.Controllers)
-	for set, k := range board.BySet(changes.Controllers) {
-		a.wake(set, k, tick, done)
-	}
-	if changed&changes.Layout == 0 {
+	if board.TakeAll(changes.Controllers)&changes.Layout == 0 {
 		return
 	}
 	for !a.awaitRegion.IsEmpty() {
@@ -208,7 +221,7 @@ func (a *Agenda) spread(tick, done int) {
 
 func (a *Agenda) wake(set int, k changes.Kind, tick, done int) {
 	w := &a.sets[set]
-	if w.awaited&k == 0 {
+	if w.first.on&k == 0 {
 		return
 	}
 	w.news |= k

@@ -16,7 +16,7 @@ type controller interface {
 	isUsedBy(*scenarios.Config) bool
 	// reset starts a run.
 	reset(*scaleset.Set, *window.Reader)
-	// look acts if that is due. Looking on a tick that it would sleep through must change nothing (T4).
+	// look acts if that is due, on its own set alone. Looking on a tick that it would sleep through must change nothing (T4).
 	look(tick int) sleep
 	// finish accounts for what is still open at the end of the run.
 	finish()
@@ -36,3 +36,6 @@ type sleep struct {
 
 // until returns a sleep that only a change ends.
 func until(k changes.Kind) sleep { return sleep{engine.Forever, k} }
+
+// or returns a sleep that ends when either does.
+func (s sleep) or(other sleep) sleep { return sleep{min(s.until, other.until), s.on | other.on} }

@@ -33,20 +33,30 @@ func (*repairer) finish() {}
 func (r *repairer) look(int) sleep {
 	s, vms := r.set, &r.set.Fleet
 	policy, now, limit := &s.Settings().Repairs, s.Run.Clock.Now(), engine.RepairLimit(s.Count())
-	if !policy.Enabled || !vms.MayBeAiling() {
+	ailing := vms.Ailing()
+	if !policy.Enabled || len(ailing) == 0 {
 		return until(changes.Health)
 	}
-	next, started := until(changes.Health|changes.Layout), false
+	next, started := until(changes.Health|changes.Layout), 0
 	if vms.Totals().UnderRepair >= limit {
 		return next
 	}
 	r.unplaceable = r.unplaceable[:0]
-	for at := range vms.Ailing {
-		switch due := policy.Due(s.Run.Assume, r.examine(at)); {
+	outage := s.Run.Region.Outage()
+	for _, ref := range ailing {
+		v, at := vms.IfAiling(ref)
+		if v == nil {
+			continue
+		}
+		c := &r.examined
+		c.Unhealthy, c.KnockedOut = v.State() == fleet.Unhealthy, v.State() == fleet.KnockedOut
+		c.InOutage, c.SinceBoot = outage.Has(v.Zone()), now-v.BootEnd()
+		c.Protected, c.Moving = v.Protected(), s.InMove(at) || v.Role() == fleet.Surge
+		switch due := policy.Due(s.Run.Assume, c); {
 		case due > 0:
 			next.until = min(next.until, now+due)
-		case r.start(at):
-			started = true
+		case r.start(at, v.Class):
+			started++
 		default:
 			next.on |= changes.Room
 		}
@@ -54,53 +64,42 @@ func (r *repairer) look(int) sleep {
 			break
 		}
 	}
-	if started {
+	if started > 0 {
+		s.Run.Meter.Add(metric.Repairs, started)
 		vms.BootRenewed()
 		s.Operate()
 	}
-	if started && next.on&changes.Room != 0 {
+	if started > 0 && next.on&changes.Room != 0 {
 		next.until = now // a later repair may have made room for one that was passed over
 	}
 	return next
 }
 
-func (r *repairer) examine(at fleet.Place) *engine.RepairCandidate {
-	s, v, c := r.set, r.set.Fleet.VM(at), &r.examined
-	c.Unhealthy = v.State() == fleet.Unhealthy
-	c.KnockedOut = v.State() == fleet.KnockedOut
-	c.InOutage = s.Run.Region.Outage().Has(v.Zone())
-	c.Protected = v.Protected()
-	c.SinceBoot = s.Run.Clock.Now() - v.BootEnd()
-	c.Moving = s.InMove(at) || v.Role() == fleet.Surge
-	return c
-}
-
 // start replaces or reboots a VM, and reports whether it could.
-func (r *repairer) start(at fleet.Place) bool {
-	s, class, repaired := r.set, r.set.Fleet.VM(at).Class, at
+func (r *repairer) start(at fleet.Place, class fleet.Class) bool {
+	s, repaired := r.set, at
 	switch {
 	case s.Settings().Repairs.Action != engine.Replace:
 		s.Fleet.Reimage(at)
 	case slices.Contains(r.unplaceable, class):
 		repaired = fleet.NoPlace
 	default:
-		repaired = s.Replace(at)
+		repaired = s.Replace(at, class)
 	}
 	if repaired == fleet.NoPlace {
-		r.passOver(at)
+		r.passOver(at, class)
 		return false
 	}
 	r.unplaceable = r.unplaceable[:0]
 	s.Fleet.CountAsRepair(repaired)
-	s.Run.Meter.Count(metric.Repairs)
 	if s.Run.Log.On() {
 		r.tell(class.Zone(), s.Fleet.VM(repaired).Zone())
 	}
 	return true
 }
 
-func (r *repairer) passOver(at fleet.Place) {
-	s, class := r.set, r.set.Fleet.VM(at).Class
+func (r *repairer) passOver(at fleet.Place, class fleet.Class) {
+	s := r.set
 	if !slices.Contains(r.unplaceable, class) {
 		r.unplaceable = append(r.unplaceable, class)
 	}

@@ -53,8 +53,9 @@ func (c *cluster) shrink() wait {
 func (c *cluster) removeUnready(pool int, allowedFrom engine.Seconds) (next engine.Seconds) {
 	vms, now := &c.members[pool].Fleet, c.run.Clock.Now()
 	next = engine.Forever
-	for at := range vms.Ailing {
-		if !vms.VM(at).Removable() {
+	for _, ref := range vms.Ailing() {
+		v, at := vms.IfAiling(ref)
+		if v == nil || !v.Removable() {
 			continue
 		}
 		since := vms.UnreadySince(at)

@@ -29,8 +29,8 @@ type Site struct {
 type Failures interface {
 	// AddHazards lets VMs fail in some more of a set's places, from the given one on, and returns in how many.
 	AddHazards(set, from int) (places int)
-	// HasBadImage reports whether a bad image is about, and BootsUnhealthy draws whether a VM that boots from it is unhealthy.
-	HasBadImage() bool
+	// BadImageShare returns the chance that a VM boots unhealthy, and BootsUnhealthy draws whether one does.
+	BadImageShare() float64
 	BootsUnhealthy() bool
 }
 
@@ -54,12 +54,12 @@ type Fleet struct {
 	// atRisk is the number of places in which VMs can fail. It is at least len(vms).
 	atRisk int
 
+	// hasProtected is set once any VM may have been.
+	hasProtected bool
+
 	totals Totals
 	boot   bootTimes
-	// ailing holds every VM that may need repair, and may hold some that are well or
-	// gone. The first sortedAiling of them are in order.
-	ailing       []Ref
-	sortedAiling int
+	ailing sickList
 	// unreadySince holds, for each place with an unready VM, when it became so.
 	unreadySince []int32
 
@@ -71,21 +71,14 @@ type Fleet struct {
 	openBatches uint64
 }
 
-type list struct {
-	// end holds the last VM in each direction.
-	end [2]Place
-	// These are scratch space.
-	cursor Place
-	batch
-}
-
 // Reset starts a run in which a set has no VMs yet. Its boot times are drawn from a stream.
 func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots random.Stream) {
 	t := &f.totals
 	*f = Fleet{
 		site: site, set: set, types: types, free: NoPlace, boot: bootTimes{stream: boots},
-		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: reuse.Emptied(f.ailing), unreadySince: reuse.Emptied(f.unreadySince),
-		ranks: reuse.Resized(f.ranks, zones+1), renewed: reuse.Emptied(f.renewed),
+		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: sickList{refs: reuse.Emptied(f.ailing.refs)},
+		unreadySince: reuse.Emptied(f.unreadySince),
+		ranks:        reuse.Resized(f.ranks, zones+1), renewed: reuse.Emptied(f.renewed),
 		totals: Totals{
 			Count: reuse.Zeroed(t.Count, zones+1), Members: reuse.Zeroed(t.Members, zones+1),
 			Active: reuse.Zeroed(t.Active, zones+1), Pinned: reuse.Zeroed(t.Pinned, zones+1),
@@ -177,18 +170,12 @@ func (f *Fleet) link(k Class, in State) Place {
 	if f.free == NoPlace {
 		f.grow()
 	}
-	at, vms, l := f.free, f.vms, &f.lists[k.list()]
-	v, last := &vms[at], l.end[newer]
+	at, vms := f.free, f.vms
+	v := &vms[at]
 	f.free = v.next[newer]
 	f.lastID++
 	v.id, v.Class, v.state, v.flags = f.lastID, k, in, 0
-	v.next[older], v.next[newer] = last, NoPlace
-	l.end[newer] = at
-	if last == NoPlace {
-		l.end[older] = at
-	} else {
-		vms[last].next[newer] = at
-	}
+	f.lists[k.list()].append(vms, v, at)
 	return at
 }
 
@@ -204,10 +191,15 @@ func (f *Fleet) grow() {
 // Renew swaps an unprotected VM for a new one of the same class and in the same
 // place, which leaves the layout as it is. BootRenewed must follow in the same look.
 func (f *Fleet) Renew(at Place) {
-	v := &f.vms[at]
-	f.setState(v, Booting)
-	f.unlink(&f.lists[v.list()], at)
-	f.renewed = append(f.renewed, f.link(v.Class, Booting))
+	vms := f.vms
+	v := &vms[at]
+	l, was := &f.lists[v.list()], v.state
+	l.cut(vms, v)
+	l.append(vms, v, at)
+	f.lastID++
+	v.id, v.state, v.flags = f.lastID, Booting, 0
+	f.renewed = append(f.renewed, at)
+	f.tally(v.Class, was, Booting, 1)
 }
 
 // BootRenewed times the boots of those VMs together.
@@ -222,23 +214,11 @@ func (f *Fleet) BootRenewed() {
 func (f *Fleet) Remove(at Place) {
 	v := &f.vms[at]
 	f.setState(v, Gone)
-	f.unlink(&f.lists[v.list()], at)
+	f.unlink(&f.lists[v.list()], v, at)
 }
 
 // unlink frees the place of a VM that is gone.
-func (f *Fleet) unlink(l *list, at Place) {
-	vms := f.vms
-	v := &vms[at]
-	before, after := v.next[older], v.next[newer]
-	if before == NoPlace {
-		l.end[older] = after
-	} else {
-		vms[before].next[newer] = after
-	}
-	if after == NoPlace {
-		l.end[newer] = before
-	} else {
-		vms[after].next[older] = before
-	}
+func (f *Fleet) unlink(l *list, v *VM, at Place) {
+	l.cut(f.vms, v)
 	v.id, v.next[newer], f.free = engine.NoVM, f.free, at
 }

@@ -1,10 +1,7 @@
 package fleet
 
 import (
-	"slices"
-
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
 
@@ -44,9 +41,11 @@ func (f *Fleet) Upgrade(at Place, takes engine.Seconds) {
 
 // bootNew times the boots of new VMs, which a bad image may spoil (O7).
 func (f *Fleet) bootNew(places ...Place) {
-	if failures := f.site.Failures; failures.HasBadImage() {
+	if share := f.site.Failures.BadImageShare(); share > 0 {
 		for _, at := range places {
-			f.vms[at].set(sick, failures.BootsUnhealthy())
+			if share == 1 || f.site.Failures.BootsUnhealthy() {
+				f.vms[at].flags |= sick
+			}
 		}
 	}
 	f.timeBoots(places...)
@@ -83,7 +82,7 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 		switch v := &vms[l.place]; {
 		case v.state&starting == 0 || v.bootEnd != now:
 		case v.has(sick):
-			f.Sicken(l.place)
+			f.makeUnready(l.place, v, Unhealthy, true)
 		case l.next == NoBoots || links[l.next].set != set:
 			f.setState(v, Ready) // the last, and often the only one
 		default:
@@ -97,23 +96,23 @@ func (f *Fleet) EndBoots(list BootList) BootList {
 
 // Sicken makes a booted VM unhealthy.
 func (f *Fleet) Sicken(at Place) {
-	f.vms[at].flags |= sick
-	f.makeUnready(at, Unhealthy, true)
+	v := &f.vms[at]
+	v.flags |= sick
+	f.makeUnready(at, v, Unhealthy, true)
 }
 
 // KnockOut takes an active VM down until it is booted. If a controller is to see to it, it joins the Ailing.
-func (f *Fleet) KnockOut(at Place, toBeSeenTo bool) { f.makeUnready(at, KnockedOut, toBeSeenTo) }
+func (f *Fleet) KnockOut(at Place, toBeSeenTo bool) {
+	f.makeUnready(at, &f.vms[at], KnockedOut, toBeSeenTo)
+}
 
-func (f *Fleet) makeUnready(at Place, to State, toBeSeenTo bool) {
-	v := &f.vms[at]
+func (f *Fleet) makeUnready(at Place, v *VM, to State, toBeSeenTo bool) {
 	if v.state&unready == 0 {
 		f.unreadySince[at] = int32(f.site.Clock.Now())
 	}
 	if toBeSeenTo && !v.has(listed) {
 		v.flags |= listed
-		ref, n := f.RefTo(at), len(f.ailing)
-		f.sortedAiling += branchless.OneIf(f.sortedAiling == n && (n == 0 || f.ailing[n-1] < ref))
-		f.ailing = append(f.ailing, ref)
+		f.ailing.add(newRef(v.id, at))
 	}
 	f.setState(v, to)
 }
@@ -121,16 +120,8 @@ func (f *Fleet) makeUnready(at Place, to State, toBeSeenTo bool) {
 // UnreadySince returns when a VM that is unhealthy or knocked out became either.
 func (f *Fleet) UnreadySince(at Place) engine.Seconds { return engine.Seconds(f.unreadySince[at]) }
 
-// A Ref is a VM's id and place in one number, so that they sort oldest first.
-type Ref uint64
-
-const placeBits = 24
-
-func (a Ref) id() int      { return int(a >> placeBits) }
-func (a Ref) place() Place { return Place(a & (1<<placeBits - 1)) }
-
 // RefTo returns that of the VM in a place.
-func (f *Fleet) RefTo(at Place) Ref { return Ref(f.vms[at].id)<<placeBits | Ref(at) }
+func (f *Fleet) RefTo(at Place) Ref { return newRef(f.vms[at].id, at) }
 
 // Find returns the place of a VM, or NoPlace if it is gone.
 func (f *Fleet) Find(r Ref) Place {
@@ -140,31 +131,48 @@ func (f *Fleet) Find(r Ref) Place {
 	return r.place()
 }
 
-// MayBeAiling reports whether Ailing could yield anything.
-func (f *Fleet) MayBeAiling() bool { return len(f.ailing) > 0 }
-
-// Ailing yields the VMs that are unhealthy or knocked out, oldest first. They may be repaired meanwhile.
-func (f *Fleet) Ailing(yield func(Place) bool) {
-	// Newcomers tend to be young, and belong near the end.
-	if sorted, newcomers := f.ailing[:f.sortedAiling], f.ailing[f.sortedAiling:]; len(newcomers) > 0 {
-		from, _ := slices.BinarySearch(sorted, slices.Min(newcomers))
-		slices.Sort(f.ailing[from:])
+// Ailing lists the VMs that are unhealthy or knocked out, oldest first, among some
+// that IfAiling rules out. They may be repaired while the list is in use.
+func (f *Fleet) Ailing() []Ref {
+	l := &f.ailing
+	if l.sorted < len(l.refs) {
+		l.sort()
 	}
-	kept, seen := 0, 0
-	for more := true; more && seen < len(f.ailing); seen++ {
-		ref := f.ailing[seen]
-		switch v := &f.vms[ref.place()]; {
-		case v.id != ref.id():
-		case v.state&unready == 0:
-			v.flags &^= listed
-		default:
-			more = yield(ref.place())
-			f.ailing[kept] = ref
-			kept += branchless.OneIf(f.Find(ref) != NoPlace)
+	for l.first < len(l.refs) && f.strikeOff(l.refs[l.first]) {
+		l.first++
+	}
+	if l.first+l.misses > 2*(len(l.refs)-l.first) {
+		kept := l.refs[:0]
+		for _, ref := range l.refs[l.first:] {
+			if !f.strikeOff(ref) {
+				kept = append(kept, ref)
+			}
 		}
+		*l = sickList{refs: kept, sorted: len(kept)}
 	}
-	f.ailing = slices.Delete(f.ailing, kept, seen)
-	f.sortedAiling = len(f.ailing)
+	return l.refs[l.first:]
+}
+
+// IfAiling returns a VM and its place, or nil if it is well or gone.
+func (f *Fleet) IfAiling(r Ref) (*VM, Place) {
+	if v := &f.vms[r.place()]; v.id == r.id() && v.state&unready != 0 {
+		return v, r.place()
+	}
+	f.ailing.misses++
+	return nil, NoPlace
+}
+
+// strikeOff reports whether a VM is well or gone, and if so no longer counts it as listed.
+func (f *Fleet) strikeOff(r Ref) bool {
+	v := &f.vms[r.place()]
+	if v.id != r.id() {
+		return true
+	}
+	if v.state&unready != 0 {
+		return false
+	}
+	v.flags &^= listed
+	return true
 }
 
 // CountAsRepair has a booting VM count as under repair until its boot ends.

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"math"
+	"slices"
 
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
@@ -51,39 +52,77 @@ func (f *Fleet) FirstMovable(p *engine.Policy, zone int) Place {
 
 // ScaleIn removes n VMs in the order of a policy, or as many as it allows (S1, S2).
 func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
-	for list := range f.lists {
-		f.offer(p, list, f.firstOut(p, list))
-	}
-	for range n {
-		list := engine.NextToRemove(f.ranks)
-		if list == engine.NoZone {
-			break
+	lists, counts, out, level := f.lists, f.totals.Count, outward(p), engine.Unlimited
+	if regional := f.RegionalList(); counts[regional] == 0 {
+		lists = lists[:regional]
+		if !p.Strict || !f.mayBlock() {
+			level = engine.ScaleInLevel(counts[:regional], n)
 		}
-		l := &f.lists[list]
-		v := &f.vms[l.cursor]
-		next := v.next[outward(p)]
-		f.batchState(l, v, Gone)
-		f.unlink(l, l.cursor)
-		f.offer(p, list, next)
+	}
+	for i := range lists {
+		l := &lists[i]
+		l.cursor = l.end[out^1]
+		n -= f.remove(l, out, counts[i]-level)
+	}
+	if n > 0 {
+		f.removeByRank(p, lists, n)
 	}
 	f.closeBatches()
 }
 
-// offer makes the first removable VM from at on its list's candidate for removal.
-func (f *Fleet) offer(p *engine.Policy, list int, at Place) {
+// removeByRank takes up to n VMs one by one, from the cursors of some lists on.
+func (f *Fleet) removeByRank(p *engine.Policy, lists []list, n int) {
+	out := outward(p)
+	for i := range lists {
+		f.offer(p, i, &lists[i], out)
+	}
+	for {
+		i := engine.NextToRemove(f.ranks[:len(lists)])
+		if i == engine.NoZone {
+			return
+		}
+		if n -= f.remove(&lists[i], out, 1); n == 0 {
+			return
+		}
+		f.offer(p, i, &lists[i], out)
+	}
+}
+
+// remove takes up to n VMs from a list's cursor on, in a batch, and returns how many.
+func (f *Fleet) remove(l *list, out direction, n int) (removed int) {
+	for removed < n && l.cursor != NoPlace {
+		at := l.cursor
+		v := &f.vms[at]
+		l.cursor = v.next[out&newer]
+		if v.Removable() {
+			f.batchState(l, v, Gone)
+			f.unlink(l, v, at)
+			removed++
+		}
+	}
+	return removed
+}
+
+// mayBlock reports whether some VM may not be removable.
+func (f *Fleet) mayBlock() bool {
+	return f.hasProtected || !slices.Equal(f.totals.Count, f.totals.Members)
+}
+
+// offer moves a list's cursor on to the first removable VM, and makes that its candidate for removal.
+func (f *Fleet) offer(p *engine.Policy, i int, l *list, out direction) {
 	id := engine.NoVM
-	for ; at != NoPlace; at = f.nextOut(p, at) {
-		if v := &f.vms[at]; v.Removable() {
+	for l.cursor != NoPlace {
+		v := &f.vms[l.cursor]
+		if v.Removable() {
 			id = v.id
 			break
 		}
+		l.cursor = v.next[out&newer]
 	}
-	l := &f.lists[list]
-	l.cursor = at
-	if list == f.RegionalList() {
-		f.ranks[list] = engine.RegionalRank(list, id)
+	if i == f.RegionalList() {
+		f.ranks[i] = engine.RegionalRank(i, id)
 	} else {
-		f.ranks[list] = p.ZoneRank(list, f.totals.Count[list]-l.n, id)
+		f.ranks[i] = p.ZoneRank(i, f.totals.Count[i]-l.n, id)
 	}
 }
 
@@ -98,11 +137,15 @@ func (f *Fleet) ScaleInMixed(p *engine.Policy, mix engine.PriorityMix, n int) {
 	for range n {
 		surplus := mix.Surplus(f.totals.Instances, f.totals.Instances-f.totals.Spot)
 		for list := range f.lists {
-			if at := first[list][surplus]; at != NoPlace {
-				f.offer(p, list, at)
+			l := &f.lists[list]
+			l.cursor = first[list][surplus]
+			preferred := l.cursor != NoPlace
+			if !preferred {
+				l.cursor = max(first[list][engine.Regular], first[list][engine.Spot])
+			}
+			f.offer(p, list, l, outward(p))
+			if preferred {
 				f.ranks[list] = f.ranks[list].Preferred()
-			} else {
-				f.offer(p, list, max(first[list][engine.Regular], first[list][engine.Spot]))
 			}
 		}
 		list := engine.NextToRemove(f.ranks)

@@ -36,6 +36,7 @@ func (f *Fleet) Protect(at Place, on bool) {
 		f.totals.Pinned[v.list()] += branchless.OneIf(on) - branchless.OneIf(v.has(protected))
 	}
 	v.set(protected, on)
+	f.hasProtected = true
 }
 
 // Promote makes an Extra VM a Member.
@@ -76,35 +77,10 @@ func (f *Fleet) tallyFlags(v *VM, to State) {
 
 // tally enters in the totals that n VMs have changed state.
 func (f *Fleet) tally(k Class, from, to State, n int) {
-	step := func(flag State) int {
-		return n * (int(to)&int(flag) - int(from)&int(flag)) >> bits.TrailingZeros16(uint16(flag))
-	}
-	t, vmType, changed := &f.totals, &f.types[k.Type()], from^to
+	// step returns how many more have a flag.
+	step := func(flag State) int { return n * (int(to&flag) - int(from&flag)) >> bits.TrailingZeros16(uint16(flag)) }
+	t, changed := &f.totals, from^to
 	var news changes.Kind
-	if changed&up != 0 {
-		h := region.Holding{Quota: step(exists), Hardware: step(onHardware), Active: step(active)}
-		list := k.list()
-		t.Count[list] += h.Quota
-		t.Active[list] += h.Active
-		t.Running += h.Active
-		t.Version++
-		if k.Role() == Member {
-			t.Members[list] += h.Quota
-			t.Instances += h.Quota
-			t.Spot += h.Quota * int(vmType.Kind)
-		}
-		f.site.Region.Enter(vmType, k.Zone(), h)
-		news = changes.Layout
-	}
-	if changed&serving != 0 {
-		t.Ready += step(serving)
-		f.site.Region.EnterServing(vmType, k.Zone(), step(serving))
-		news |= changes.Serving
-	}
-	if f.site.HasClusters && changed&promised != 0 {
-		f.site.Region.EnterPromised(vmType, step(promised))
-		news |= changes.Supply
-	}
 	if changed&(idling|unready|evicted) != 0 {
 		t.Idle += step(idling)
 		if k.Role() == Member {
@@ -113,9 +89,34 @@ func (f *Fleet) tally(k Class, from, to State, n int) {
 		if changed&evicted != 0 {
 			f.site.Region.EnterEvicted(step(evicted))
 		}
-		news |= changes.Idling | changes.Supply | changes.Health
+		news = changes.Idling | changes.Supply | changes.Health
 	}
-	f.site.Board.Announce(f.set, news)
+	if changed&serving != 0 {
+		t.Ready += step(serving)
+		f.site.Region.EnterServing(f.TypeOf(k), k.Zone(), step(serving))
+		news |= changes.Serving
+	}
+	if changed&promised != 0 && f.site.HasClusters {
+		f.site.Region.EnterPromised(f.TypeOf(k), step(promised))
+		news |= changes.Supply
+	}
+	if changed&up == 0 {
+		f.site.Board.Announce(f.set, news)
+		return
+	}
+	f.site.Board.Announce(f.set, news|changes.Layout)
+	vmType, list := f.TypeOf(k), k.list()
+	h := region.Holding{Quota: step(exists), Hardware: step(onHardware), Active: step(active)}
+	t.Count[list] += h.Quota
+	t.Active[list] += h.Active
+	t.Running += h.Active
+	t.Version++
+	if k.Role() == Member {
+		t.Members[list] += h.Quota
+		t.Instances += h.Quota
+		t.Spot += h.Quota * int(vmType.Kind)
+	}
+	f.site.Region.Enter(vmType, k.Zone(), h)
 }
 
 // A batch is VMs that were alike and went through the same change of state, and have yet to be

@@ -2,6 +2,7 @@ package meter
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
@@ -62,7 +63,7 @@ func (d *demandMeter) timeAbove(first int, safe, full float64) (total engine.Sec
 	from, last := first, d.Point()
 	if d.Spacing > 0 {
 		// Only the run's last point can be shorter.
-		from = last - (last-first)%4
+		from = last
 		above, anyOverload := countAbove(d.Values[first:from], safe, full)
 		total, overloaded = engine.Seconds(above)*d.Spacing, anyOverload
 	}
@@ -76,14 +77,21 @@ func (d *demandMeter) timeAbove(first int, safe, full float64) (total engine.Sec
 // countAbove counts in fours and without branches, as none on noisy demand could be predicted.
 // Numbers that are not negative have the order of their bits, so a borrow shows which is higher.
 func countAbove(values []float64, safe, full float64) (aboveSafe int, anyAboveFull bool) {
-	safeBits, fullBits := math.Float64bits(safe), math.Float64bits(full)
-	var count, borrows uint64
-	for ; len(values) >= 4; values = values[4:] {
-		a, b, c, d := math.Float64bits(values[0]), math.Float64bits(values[1]), math.Float64bits(values[2]), math.Float64bits(values[3])
-		count += (safeBits-a)>>63 + (safeBits-b)>>63 + (safeBits-c)>>63 + (safeBits-d)>>63
-		borrows |= fullBits - max(a, b, c, d)
+	var count, highest uint64
+	safeBits, i := math.Float64bits(safe), 0
+	enter := func(value float64) uint64 {
+		_, borrow := bits.Sub64(safeBits, math.Float64bits(value), 0)
+		count, _ = bits.Add64(count, 0, borrow)
+		return math.Float64bits(value)
 	}
-	return int(count), borrows>>63 != 0
+	for values = slices.Clip(values); i < len(values)-3; i += 4 {
+		four := values[i : i+4]
+		highest = max(highest, max(max(enter(four[0]), enter(four[1])), max(enter(four[2]), enter(four[3]))))
+	}
+	for ; i < len(values); i++ {
+		highest = max(highest, enter(values[i]))
+	}
+	return int(count), highest > math.Float64bits(full)
 }
 
 // findOverloads enters each unbroken stretch of points above full, from the first one up to now.

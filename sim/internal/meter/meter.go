@@ -83,7 +83,10 @@ func (m *Meter) Serve(demand *signal.Curve, draws *signal.Draws, timeline *story
 }
 
 // Count adds one to a metric that counts something.
-func (m *Meter) Count(id metric.ID) { m.reading.Metrics[id]++ }
+func (m *Meter) Count(id metric.ID) { m.Add(id, 1) }
+
+// Add is Count, n times.
+func (m *Meter) Add(id metric.ID, n int) { m.reading.Metrics[id] += float64(n) }
 
 // Counted returns how far such a metric has got.
 func (m *Meter) Counted(id metric.ID) float64 { return m.reading.Metrics[id] }

@@ -2,6 +2,7 @@ package random
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -73,33 +74,49 @@ var normalMiddles = sync.OnceValue(func() *[numBins]float64 {
 // DrawTime draws whole seconds from a table of times.
 func (t *Table) DrawTime(s *Stream) engine.Seconds { return wholeSeconds(t.at(s.source.Uint64())) }
 
-// FillAR1 fills values with a stationary standard Gaussian AR(1) process: z' = ρz + √(1-ρ²)ε.
-// One number yields five steps, which wait for the last five only in their final sum.
+// FillAR1 fills values with a stationary Gaussian AR(1) process, w' = ρw + ε. Its variance is 1 / (1 - ρ²).
 func (s Stream) FillAR1(values []float64, rho float64) {
-	middles, spread := normalMiddles(), math.Sqrt(1-rho*rho)
-	rho2 := rho * rho
-	rho3, rho4, rho5 := rho2*rho, rho2*rho2, rho2*rho2*rho
-	z := normal.at(s.source.Uint64())
-	var spare [5]float64
-	for from := 0; from < len(values); from += len(spare) {
-		five, bits := &spare, s.source.Uint64()
-		if from+len(spare) <= len(values) {
-			five = (*[5]float64)(values[from : from+len(spare)])
+	w := normal.at(s.source.Uint64()) / math.Sqrt(1-rho*rho)
+	for len(values) > 0 {
+		filled, bits := s.fillFives(values, w, rho, normalMiddles())
+		if filled > 0 {
+			w = values[filled-1]
 		}
-		a, b, c := middles[binOf(bits, 0)], middles[binOf(bits, 1)], middles[binOf(bits, 2)]
-		d, e := middles[binOf(bits, 3)], middles[binOf(bits, 4)]
-		if math.IsNaN(a + b + c + d + e) {
-			a, b, c, d, e = s.normalIn(bits, 0), s.normalIn(bits, 1), s.normalIn(bits, 2), s.normalIn(bits, 3), s.normalIn(bits, 4)
+		five := values[filled:min(filled+5, len(values))]
+		for i := range five {
+			w = rho*w + s.normalIn(bits, i)
+			five[i] = w
 		}
-		b += rho * a
-		c += rho * b
-		d += rho * c
-		e += rho * d
-		five[0], five[1], five[2], five[3] = rho*z+spread*a, rho2*z+spread*b, rho3*z+spread*c, rho4*z+spread*d
-		z = rho5*z + spread*e
-		five[4] = z
+		values = values[filled+len(five):]
 	}
-	copy(values[len(values)-len(values)%len(spare):], spare[:])
+}
+
+// fillFives takes five steps from w with each number, which wait for the last five only in their final sum.
+// It stops at a number that falls in a tail, or is for fewer steps, and returns it.
+func (s *Stream) fillFives(values []float64, w, rho float64, middles *[numBins]float64) (filled int, bits uint64) {
+	source, rho2 := s.source, rho*rho
+	rho3, rho4, rho5 := rho2*rho, rho2*rho2, rho2*rho2*rho
+	for values = slices.Clip(values); ; filled += 5 {
+		bits = source.Uint64()
+		if filled >= len(values)-4 {
+			break
+		}
+		five, sum := values[filled:filled+5], middles[binOf(bits, 0)]
+		five[0] = rho*w + sum
+		sum = rho*sum + middles[binOf(bits, 1)]
+		five[1] = rho2*w + sum
+		sum = rho*sum + middles[binOf(bits, 2)]
+		five[2] = rho3*w + sum
+		sum = rho*sum + middles[binOf(bits, 3)]
+		five[3] = rho4*w + sum
+		w = rho5*w + (rho*sum + middles[binOf(bits, 4)])
+		five[4] = w
+		if math.IsNaN(w) {
+			break
+		}
+	}
+	s.source = source
+	return filled, bits
 }
 
 // binOf returns one of the five bins that some uniform bits stand for.

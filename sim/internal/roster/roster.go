@@ -6,37 +6,46 @@ import (
 	"math/bits"
 
 	"github.com/zonesim/zonesim/scenarios"
-	"github.com/zonesim/zonesim/sim/internal/reuse"
 )
 
 // A Ranking holds a number for each set, and knows the lowest. It is a
 // tournament: the second half holds the sets, and node i the winner of 2i and 2i+1.
-type Ranking []int
+type Ranking struct {
+	sets  int
+	nodes *[maxNodes]int // of a fixed length, so that no index needs checking
+}
 
-const setBits = 16
+const (
+	setBits = 16
+	// maxNodes is enough for the sets and a cluster for each.
+	maxNodes = 4 * scenarios.MaxSets
+)
 
 // Reset gives each of so many sets a number above all others.
 func (t *Ranking) Reset(sets int) {
-	*t = reuse.Resized(*t, 2*sets)
-	for i := range *t {
-		(*t)[i] = math.MaxInt
+	t.sets = sets
+	if t.nodes == nil {
+		t.nodes = new([maxNodes]int)
+	}
+	for i := range 2 * sets {
+		t.nodes[i] = math.MaxInt
 	}
 }
 
 // Put gives a set its number.
-func (t Ranking) Put(set, n int) {
-	i, key := len(t)/2+set, n<<setBits|set
-	for t[i] = key; i > 1; i >>= 1 {
-		key = min(key, t[i^1])
-		t[i>>1] = key
+func (t *Ranking) Put(set, n int) {
+	nodes, i, key := t.nodes, uint(t.sets+set)%maxNodes, n<<setBits|set
+	for nodes[i] = key; i > 1; i >>= 1 {
+		key = min(key, nodes[(i^1)%maxNodes])
+		nodes[i>>1%maxNodes] = key
 	}
 }
 
 // Of returns the number of a set.
-func (t Ranking) Of(set int) int { return t[len(t)/2+set] >> setBits }
+func (t *Ranking) Of(set int) int { return t.nodes[uint(t.sets+set)%maxNodes] >> setBits }
 
 // First returns the lowest number, and the first set that has it.
-func (t Ranking) First() (n, set int) { return t[1] >> setBits, t[1] & (1<<setBits - 1) }
+func (t *Ranking) First() (n, set int) { return t.nodes[1] >> setBits, t.nodes[1] & (1<<setBits - 1) }
 
 // A Roster lists scale sets, with a bit for each.
 type Roster struct {

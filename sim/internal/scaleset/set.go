@@ -87,10 +87,8 @@ type Set struct {
 	operationEnd, lastAttempt engine.Seconds
 	move                      move
 
-	surveyor surveyor
-	// renewable lists classes of VM whose replacement is of the same class, by the survey renewableBy.
-	renewable   []fleet.Class
-	renewableBy int
+	surveyor  surveyor
+	renewable renewable
 	// members is what the rules see of the set without its extra VMs.
 	members engine.Fleet
 	// skew is that of the fleet's version skewOf.
@@ -104,7 +102,7 @@ func (s *Set) Reset(r *Shared, p *Plan, index, zones int, run random.Key) {
 	s.Fleet.Reset(&r.Site, index, zones, p.Types, run.With(p.Key).Stream())
 	s.surveyor.reset(r.Region, s.Fleet.Totals(), zones)
 	*s = Set{
-		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, surveyor: s.surveyor, renewable: reuse.Emptied(s.renewable),
+		Fleet: s.Fleet, Run: r, Index: index, plan: p, move: move{lastEnd: -engine.Forever}, surveyor: s.surveyor,
 		Upgrade: Upgrade{set: s, list: reuse.Emptied(s.Upgrade.list)},
 		members: engine.Fleet{Count: s.Fleet.Totals().Members[:zones], Room: s.surveyor.view.Room},
 	}
@@ -117,7 +115,7 @@ func (s *Set) Reset(r *Shared, p *Plan, index, zones int, run random.Key) {
 }
 
 func (s *Set) adopt(settings int) {
-	s.settings, s.skewOf = &s.plan.Settings[settings], noVersion
+	s.settings, s.skewOf, s.renewable.known = &s.plan.Settings[settings], noVersion, 0
 	s.Fleet.SetBoot(s.settings.Boot.A, s.settings.BootTimes)
 }
 

@@ -66,7 +66,7 @@ func (t *trial) copy(v *engine.Fleet) {
 }
 
 func (s *surveyor) reset(r *region.Region, t *fleet.Totals, zones int) {
-	s.offers, s.surveys = nil, 0
+	s.offers, s.until, s.surveys = nil, 0, 0
 	s.region, s.totals, s.prepaid = r, t, reuse.Resized(s.prepaid, zones)
 	s.view = engine.Fleet{Count: t.Count[:zones], Active: t.Active[:zones], Pinned: t.Pinned[:zones], Room: reuse.Zeroed(s.view.Room, zones)}
 }
@@ -78,10 +78,15 @@ func (s *surveyor) counts() *engine.Fleet {
 
 // survey returns the view as it is now.
 func (s *surveyor) survey(o *Offers, now engine.Seconds) *engine.Fleet {
-	if o != s.offers || s.version != s.region.Version() || now >= s.until {
+	if o != s.offers || !s.holds(now) {
 		s.refresh(o)
 	}
 	return &s.view
+}
+
+// holds reports whether the latest survey would still find the same.
+func (s *surveyor) holds(now engine.Seconds) bool {
+	return s.version == s.region.Version() && now < s.until
 }
 
 func (s *surveyor) refresh(o *Offers) {

@@ -1,8 +1,6 @@
 package scaleset
 
 import (
-	"slices"
-
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/scenarios/metric"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
@@ -117,25 +115,28 @@ func (s *Set) Start(at fleet.Place) bool {
 // Replace swaps a VM that holds hardware for a new one, and returns that. If
 // there would be no place even with the old one gone, nothing changes (R4).
 // [fleet.Fleet.BootRenewed] must follow.
-func (s *Set) Replace(at fleet.Place) fleet.Place {
-	class := s.Fleet.VM(at).Class
+func (s *Set) Replace(at fleet.Place, class fleet.Class) fleet.Place {
+	if !s.surveyor.holds(s.now()) || !s.renewable.has(class, s.surveyor.surveys, s.target) {
+		return s.placeReplacement(at, class)
+	}
+	s.Fleet.Renew(at)
+	return at
+}
+
+// placeReplacement is Replace for a class of VM that is not known to be renewable.
+func (s *Set) placeReplacement(at fleet.Place, class fleet.Class) fleet.Place {
 	old := s.Fleet.TypeOf(class)
 	offers := &s.settings.Offers[old.Kind]
 	s.surveyor.survey(offers, s.now())
-	if s.renewableBy != s.surveyor.surveys {
-		s.renewable, s.renewableBy = s.renewable[:0], s.surveyor.surveys
+	pl := s.place(s.surveyor.without(class, old), 1)
+	switch {
+	case pl.Placed == 0:
+		return fleet.NoPlace
+	case !s.givesClass(pl, offers, class):
+		s.Fleet.Remove(at)
+		return s.build(pl, offers, fleet.Member, fleet.Booting)[0]
 	}
-	if !slices.Contains(s.renewable, class) {
-		pl := s.place(s.surveyor.without(class, old), 1)
-		if pl.Placed == 0 {
-			return fleet.NoPlace
-		}
-		if !s.givesClass(pl, offers, class) {
-			s.Fleet.Remove(at)
-			return s.build(pl, offers, fleet.Member, fleet.Booting)[0]
-		}
-		s.renewable = append(s.renewable, class)
-	}
+	s.renewable.add(class, s.surveyor.surveys, s.target)
 	s.Fleet.Renew(at)
 	return at
 }

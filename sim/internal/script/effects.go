@@ -72,6 +72,10 @@ func countBadImage(s *Script, o occurrence, step int) (affected int) {
 	f := &s.failures[o.failure]
 	f.badImages += step
 	f.healthy = math.Pow(1-s.plan.failures[o.failure].Share, float64(f.badImages))
-	s.badImages += step
+	healthy := 1.0
+	for _, i := range s.plan.badImages {
+		healthy *= s.failures[i].healthy
+	}
+	s.badImageShare = 1 - healthy
 	return 0
 }

@@ -25,7 +25,7 @@ func (s *Script) resetFailure(i int, forced bool) {
 	key := s.runKey.With(p.key)
 	*f = failure{
 		starts: arrivals{Poisson: random.Poisson{Stream: key.Stream(), Mean: float64(p.MTBF)}, forced: engine.Forever},
-		zones:  key.With(1).Stream(), lasts: key.With(2).Stream(), images: key.With(3).Stream(),
+		zones:  key.With(1).Stream(), lasts: key.With(2).Stream(), images: key.With(3).Stream(), healthy: 1,
 	}
 	if forced {
 		when := key.With(4).Stream()

@@ -7,8 +7,8 @@ import (
 	"github.com/zonesim/zonesim/sim/internal/story"
 )
 
-// HasBadImage implements [fleet.Failures].
-func (s *Script) HasBadImage() bool { return s.badImages > 0 }
+// BadImageShare implements [fleet.Failures].
+func (s *Script) BadImageShare() float64 { return s.badImageShare }
 
 // BootsUnhealthy implements [fleet.Failures].
 func (s *Script) BootsUnhealthy() (unhealthy bool) {

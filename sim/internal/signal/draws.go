@@ -1,11 +1,14 @@
 package signal
 
 import (
+	"math"
+	"slices"
+
 	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
 
-// A noise is so many draws of a standard Gaussian process, each correlated with the last by rho.
+// A noise is so many draws of a Gaussian process, each correlated with the last by rho. Its steps are standard.
 type noise struct {
 	key   random.Key
 	rho   float64
@@ -84,13 +87,11 @@ func (d *Draws) Integral(c *Curve) float64 {
 	return area[0]
 }
 
-// disturb sets values to the curve's base × (1 + amplitude × z), and at least 0.
+// disturb sets values to the curve's base × (1 + amplitude × z), and at least 0, once z has variance 1.
 func disturb(values []float64, c *Curve, z []float64) {
-	base, starts, amplitude := c.base[:len(values)], c.at[:len(values)], c.amplitude
+	base, starts, amplitude := c.base[:len(values)], c.at[:len(values)], c.amplitude*math.Sqrt(1-c.noise.rho*c.noise.rho)
 	if len(z) == len(values) {
-		for i := range values {
-			values[i] = base[i] * notNegative(1+amplitude*z[i])
-		}
+		disturbEach(values, base, z, amplitude)
 		return
 	}
 	// Some points share a draw.
@@ -100,6 +101,27 @@ func disturb(values []float64, c *Curve, z []float64) {
 		for end += c.redraw; i < len(values) && engine.Seconds(starts[i]) < end; i++ {
 			values[i] = base[i] * factor
 		}
+	}
+}
+
+// disturbEach is for a curve with a draw for each point. It takes four at a time, as long as none is near 0.
+func disturbEach(values, base, z []float64, amplitude float64) {
+	values = slices.Clip(values)
+	base, z = base[:len(values):len(values)], z[:len(values):len(values)]
+	nearZero := -0.99 / amplitude
+	for i := 0; i < len(values); i++ {
+		for ; i < len(values)-4; i += 4 {
+			v, b, d := values[i:i+4], base[i:i+4], z[i:i+4]
+			d0, d1, d2, d3 := d[0], d[1], d[2], d[3]
+			if d0 < nearZero || d1 < nearZero || d2 < nearZero || d3 < nearZero {
+				break
+			}
+			v[0] = (1 + amplitude*d0) * b[0]
+			v[1] = (1 + amplitude*d1) * b[1]
+			v[2] = (1 + amplitude*d2) * b[2]
+			v[3] = (1 + amplitude*d3) * b[3]
+		}
+		values[i] = base[i] * notNegative(1+amplitude*z[i])
 	}
 }
 

@@ -15,7 +15,7 @@ func TestAGaugeReadsAsIfTheSetKeptItsOwnSamples(t *testing.T) {
 		var shared history
 		var g gauge
 		var own []float64 // NaN where the set has none
-		dice, r := rand.New(rand.NewPCG(3, uint64(longest))), reach{longest, [numSides]int{longest, longest}}
+		dice, r := rand.New(rand.NewPCG(3, uint64(longest))), reach{longest, [numSides]int{longest, longest}, true, true}
 		shared.reset(r)
 		g.reset(&shared, r)
 		for position, nextChange := 0, 0; position < 6000; position++ {
@@ -25,7 +25,7 @@ func TestAGaugeReadsAsIfTheSetKeptItsOwnSamples(t *testing.T) {
 				nextChange += 1 + dice.IntN(1<<dice.IntN(9))
 			}
 			load := float64(dice.IntN(100))
-			shared.take(position, []float64{load}, 100, 1)
+			take(&shared, position, []float64{load})
 			if own = append(own, load*g.factor); g.blind {
 				own[position] = math.NaN()
 			}

@@ -13,16 +13,17 @@ import (
 type history struct {
 	reach
 	// samples[i] is the one at position origin + i, and sums[i] the sum up to it.
+	// Each is kept up only if the reach says that a rule reads it.
 	samples, sums []float64
 	origin        int
 	peaks         [numSides]peaks
 }
 
 // maxStride is the most samples that a history takes at once.
-const maxStride = 64
+const maxStride = 128
 
 func (h *history) reset(r reach) {
-	size := 2*r.longest + 8*maxStride
+	size := 2*r.longest + 4*maxStride
 	h.reach, h.samples, h.sums = r, reuse.Resized(h.samples, size), reuse.Resized(h.sums, size)
 	for s := range h.peaks {
 		h.peaks[s].reset(h.samples, r.longestExtreme[s])
@@ -30,39 +31,15 @@ func (h *history) reset(r reach) {
 	h.restart(0)
 }
 
-// restart forgets all samples, and expects the next at position.
-func (h *history) restart(position int) { h.origin, h.sums[0] = position-1, 0 }
+// restart forgets all samples, and expects the next at position. It leaves room before that for a fence to look back into.
+func (h *history) restart(position int) { h.origin, h.sums[h.longest] = position-h.longest-1, 0 }
 
-// copy takes the samples of another history in [from, to), times a factor.
-func (h *history) copy(other *history, from, to int, factor float64) {
-	for ; from < to; from += maxStride {
-		h.take(from, other.samples[from-other.origin:min(from+maxStride, to)-other.origin], math.Inf(1), factor)
-	}
-}
-
-// take stores min(demand, ceiling) × gain for each demand, from position on.
-func (h *history) take(position int, demand []float64, ceiling, gain float64) {
-	if position-h.origin+len(demand) > len(h.sums) {
+// makeRoom returns the index of a position, from which on n samples are to be taken.
+func (h *history) makeRoom(position, n int) int {
+	if position-h.origin+n > len(h.sums) {
 		h.slide(position)
 	}
-	at, saturated := position-h.origin, ceiling*gain
-	sum, sums, samples := h.sums[at-1], h.sums[at:][:len(demand)], h.samples[at:][:len(demand)]
-	for i, d := range demand {
-		sample := saturated
-		if d < ceiling {
-			sample = d * gain
-		}
-		sum += sample
-		samples[i], sums[i] = sample, sum
-	}
-	if max(h.longestExtreme[high], h.longestExtreme[low]) >= blockSize {
-		h.updatePeaks(at, at+len(demand))
-	}
-}
-
-func (h *history) updatePeaks(from, to int) {
-	h.peaks[high].update(high, from, to)
-	h.peaks[low].update(low, from, to)
+	return position - h.origin
 }
 
 // slide drops what no window from position on can reach. The sums start over,
@@ -76,6 +53,46 @@ func (h *history) slide(position int) {
 	}
 	h.updatePeaks(0, copy(h.samples, h.samples[start:end]))
 	h.origin += start
+}
+
+// A gain turns demand into samples: min(demand, ceiling) × factor.
+type gain struct{ ceiling, factor float64 }
+
+// takeSamples stores that of each demand, from an index on.
+func (h *history) takeSamples(at int, demand []float64, g gain) {
+	samples, saturated := h.samples[at:][:len(demand)], g.ceiling*g.factor
+	for i, d := range demand {
+		if d < g.ceiling {
+			samples[i] = d * g.factor
+		} else {
+			samples[i] = saturated
+		}
+	}
+	if max(h.longestExtreme[high], h.longestExtreme[low]) >= blockSize {
+		h.updatePeaks(at, at+len(demand))
+	}
+}
+
+func (h *history) updatePeaks(from, to int) {
+	h.peaks[high].update(high, from, to)
+	h.peaks[low].update(low, from, to)
+}
+
+// copy takes the samples of another history in [from, to), times a factor.
+func (h *history) copy(other *history, from, to int, factor float64) {
+	for ; from < to; from += maxStride {
+		n := min(maxStride, to-from)
+		at, theirs := h.makeRoom(from, n), from-other.origin
+		if h.readsSamples {
+			h.takeSamples(at, other.samples[theirs:theirs+n], gain{math.Inf(1), factor})
+		}
+		if h.readsSums {
+			sums, before, theirsBefore := h.sums[at:at+n], h.sums[at-1], other.sums[theirs-1]
+			for i, sum := range other.sums[theirs:][:len(sums)] {
+				sums[i] = before + (sum-theirsBefore)*factor
+			}
+		}
+	}
 }
 
 // over aggregates the samples in [from, to), of which there must be one. For
@@ -131,18 +148,12 @@ func firstAbove(values []float64, sign, level float64) int {
 	return len(values)
 }
 
-// firstGapAbove takes four at a time, since it runs for every tick and rule.
 func firstGapAbove(plus, minus []float64, level float64) int {
 	minus = minus[:len(plus)]
-	i := 0
-	for ; i < len(plus)-3; i += 4 {
-		p, m := (*[4]float64)(plus[i:i+4]), (*[4]float64)(minus[i:i+4])
-		if p[0]-m[0] > level || p[1]-m[1] > level || p[2]-m[2] > level || p[3]-m[3] > level {
-			break
+	for i := range plus {
+		if plus[i]-minus[i] > level {
+			return i
 		}
 	}
-	for i < len(plus) && plus[i]-minus[i] <= level {
-		i++
-	}
-	return i
+	return len(plus)
 }

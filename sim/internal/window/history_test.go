@@ -18,6 +18,12 @@ var scans = map[engine.Aggregate]func([]float64) float64{
 	engine.Last:    func(s []float64) float64 { return s[len(s)-1] },
 }
 
+func take(h *history, position int, samples []float64) {
+	at, open := h.makeRoom(position, len(samples)), fence{wires: [numSides]*tripwire{noWire, noWire}}
+	open.takeSums(h, at, position, samples, gain{100, 1})
+	h.takeSamples(at, samples, gain{100, 1})
+}
+
 // forGrowingHistories calls test each time that a history has taken more of a random walk.
 func forGrowingHistories(t *testing.T, test func(t *testing.T, h *history, samples []float64, fresh int, dice *rand.Rand)) {
 	for _, ticks := range []int{1, 2, 7, 31, 32, 33, 64, 300, 1023, 1024, 2100} {
@@ -25,7 +31,7 @@ func forGrowingHistories(t *testing.T, test func(t *testing.T, h *history, sampl
 			var h history
 			var samples []float64
 			dice, walk := rand.New(rand.NewPCG(1, uint64(ticks))), 20
-			h.reset(reach{ticks, [numSides]int{ticks, ticks}})
+			h.reset(reach{ticks, [numSides]int{ticks, ticks}, true, true})
 			for len(samples) < 8000 && !t.Failed() {
 				// Take ahead, and keep only some: the rest must leave no trace.
 				ahead := make([]float64, 1+dice.IntN(maxStride))
@@ -33,7 +39,7 @@ func forGrowingHistories(t *testing.T, test func(t *testing.T, h *history, sampl
 					walk = min(max(walk+dice.IntN(3)-1, 0), 40)
 					ahead[i] = float64(walk)
 				}
-				h.take(len(samples), ahead, 100, 1)
+				take(&h, len(samples), ahead)
 				fresh := 1 + dice.IntN(len(ahead))
 				samples = append(samples, ahead[:fresh]...)
 				test(t, &h, samples, fresh, dice)

@@ -23,6 +23,8 @@ type window struct {
 type reach struct {
 	longest        int
 	longestExtreme [numSides]int
+	// Averages read the sums of samples, and the other aggregates the samples themselves.
+	readsSums, readsSamples bool
 }
 
 type reaches [numQuantities]reach
@@ -30,6 +32,7 @@ type reaches [numQuantities]reach
 func (all *reaches) reachBack(w window, delay int) {
 	r := &all[w.quantity]
 	r.longest = max(r.longest, w.ticks+delay)
+	r.readsSums, r.readsSamples = r.readsSums || w.aggregate == engine.Average, r.readsSamples || w.aggregate != engine.Average
 	if w.aggregate == engine.Minimum || w.aggregate == engine.Maximum {
 		r.longestExtreme[sideOf(w.aggregate)] = max(r.longestExtreme[sideOf(w.aggregate)], w.ticks)
 	}

@@ -57,7 +57,7 @@ func (r *Reader) Disarm() {
 
 func (r *Reader) setWire(rule *armedRule) {
 	s := r.sampler
-	wire := &s.wires[rule.wire]
+	wire := s.wires[rule.wire]
 	wire.arm(rule.watch, r.plan.set, r.gauges[rule.quantity].sharedLevel(rule.level, &wire.wireSpec, s.position()-s.plan.delay), rule.from)
 }
 
@@ -75,7 +75,8 @@ func (r *Reader) SetVMs(ready, idle int) {
 		factor = engine.CPUAtFullLoad(ready, idle) * engine.Percent
 	}
 	if s.cpuReaders == 1 {
-		s.loadFactor, factor = factor, 1 // with nobody to share them, the samples may as well be the set's
+		s.setLoadFactor(factor) // with nobody to share them, the samples may as well be the set's
+		factor = 1
 	}
 	if blind != g.blind {
 		r.settledAt = s.taken + r.plan.longestWindow() - 1

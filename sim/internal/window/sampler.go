@@ -3,6 +3,7 @@ package window
 import (
 	"math"
 
+	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/reuse"
@@ -26,13 +27,20 @@ type sampler struct {
 	plan    *Plan
 	board   *changes.Board
 	demand  signal.Cursor
-	readers []Reader
+	// hasPointPerTick is set if the points of the demand are the ticks.
+	hasPointPerTick bool
+	readers         []Reader
 	// cpuReaders is how many of them have a rule on CPU.
 	cpuReaders int
 
 	histories [numQuantities]history
-	wires     []tripwire
-	buffer    [maxStride]float64
+	wires     []*tripwire
+	// Each of them is either a side of its quantity's fence, or scanned once the samples are taken.
+	fences  [numQuantities]fence
+	scanned []*tripwire
+	// review is the first of theirs.
+	review int
+	buffer [maxStride]float64
 
 	// taken is the number of ticks sampled, of which only the latest stretch can be ahead
 	// of the group's. Those skipped while nothing changed never reached the histories.
@@ -42,10 +50,11 @@ type sampler struct {
 	tripsNext bool
 	// trippedAt is the tick after the latest trip, and gap how long after the one before that came.
 	trippedAt, gap int
-	// supply is what the ready VMs could carry since tick suppliedAt. A unit of
-	// demand is percentPerUnit of load, which the samples have times loadFactor.
-	supply, percentPerUnit, loadFactor float64
-	suppliedAt                         int
+	// The gains have held since tick suppliedAt. That of the load has what the ready VMs can
+	// carry for its ceiling, and for its factor the percentPerUnit of demand, times loadFactor.
+	gains                      [numQuantities]gain
+	percentPerUnit, loadFactor float64
+	suppliedAt                 int
 }
 
 // A stretch says how some ticks were taken.
@@ -60,14 +69,26 @@ const (
 
 func (s *sampler) reset(group *Samplers, service int, p *Plan, board *changes.Board, demand signal.Cursor) {
 	*s = sampler{
-		group: group, service: service, plan: p, board: board, demand: demand, histories: s.histories, loadFactor: 1, gap: 1,
-		readers: reuse.Resized(s.readers, len(p.readers)), wires: reuse.Resized(s.wires, len(p.wires)),
+		group: group, service: service, plan: p, board: board, demand: demand, hasPointPerTick: demand.Spacing == p.frame.Tick,
+		histories: s.histories, loadFactor: 1, gap: 1, review: never,
+		readers: reuse.Resized(s.readers, len(p.readers)), wires: reuse.Resized(s.wires, len(p.wires)), scanned: reuse.Emptied(s.scanned),
 	}
+	s.gains[demandQuantity] = gain{math.Inf(1), 1}
 	for q := range s.histories {
 		s.histories[q].reset(p.reaches[q])
+		s.fences[q] = fence{[numSides]*tripwire{noWire, noWire}, p.delay}
 	}
 	for i := range s.wires {
-		s.wires[i].reset(&p.wires[i])
+		if s.wires[i] == nil {
+			s.wires[i] = new(tripwire)
+		}
+		w := s.wires[i]
+		w.reset(&p.wires[i], &s.histories[p.wires[i].quantity])
+		if side := &s.fences[w.quantity].wires[w.toward]; w.aggregate == engine.Average && *side == noWire {
+			*side = w
+		} else {
+			s.scanned = append(s.scanned, w)
+		}
 	}
 	for i := range s.readers {
 		s.readers[i].reset(s, &p.readers[i])
@@ -89,7 +110,12 @@ func (s *sampler) setSupply(supply float64) {
 	if supply == 0 {
 		supply = 1e-100 // any demand at all saturates the VMs
 	}
-	s.supply, s.suppliedAt, s.percentPerUnit = supply, s.taken, 100/supply
+	s.gains[loadQuantity].ceiling, s.percentPerUnit = supply, 100/supply
+	s.setLoadFactor(s.loadFactor)
+}
+
+func (s *sampler) setLoadFactor(factor float64) {
+	s.loadFactor, s.gains[loadQuantity].factor, s.suppliedAt = factor, s.percentPerUnit*factor, s.taken
 }
 
 // position returns where in the histories the next sample goes.
@@ -101,35 +127,43 @@ func (s *sampler) arrived() int { return max(1, s.position()-s.plan.delay) }
 // lookAhead takes a stretch of ticks: those in which nothing can change, or else
 // some of those before end, as far as the first that trips a wire.
 func (s *sampler) lookAhead(end int) {
-	if s.latest == sampled && s.demand.Spacing != s.plan.frame.Tick && s.skipSteadyTicks() {
+	if !s.hasPointPerTick && s.latest == sampled && s.skipSteadyTicks() {
 		s.latest = skipped
 		return
 	}
-	// What is sampled past a trip is wasted, and trips come in bursts, so the
-	// stride starts at the gap between the last two, and grows with the time since.
-	demand := s.demandOnTicks(min(end-s.taken, maxStride, min(16, s.gap)+2*(s.taken-s.trippedAt)))
-	if h := &s.histories[loadQuantity]; h.longest > 0 {
-		h.take(s.position(), demand, s.supply, s.percentPerUnit*s.loadFactor)
+	stride := min(end-s.taken, maxStride)
+	if !s.hasPointPerTick || len(s.scanned) > 0 {
+		// What these prepare past a trip is wasted, and trips come in bursts, so the
+		// stride starts at the gap between the last two, and grows with the time since.
+		stride = min(stride, min(16, s.gap)+2*(s.taken-s.trippedAt))
 	}
-	if h := &s.histories[demandQuantity]; h.longest > 0 {
-		h.take(s.position(), demand, math.Inf(1), 1)
+	demand, quiet := s.demandOnTicks(stride), min(stride, s.review-s.taken)
+	for q := range s.histories {
+		h := &s.histories[q]
+		if h.longest == 0 {
+			continue
+		}
+		at := h.makeRoom(s.position(), stride)
+		if h.readsSums {
+			quiet = min(quiet, s.fences[q].takeSums(h, at, s.taken, demand, s.gains[q]))
+		}
+		if h.readsSamples {
+			h.takeSamples(at, demand[:min(quiet+1, stride)], s.gains[q])
+		}
 	}
-	end = s.taken + len(demand)
-	quiet := end
-	for i := range s.wires {
-		w := &s.wires[i]
-		w.tripsOn = w.firstTrip(s, s.taken, min(quiet+1, end))
-		quiet = min(quiet, w.tripsOn)
+	end = s.taken + quiet
+	for _, w := range s.scanned {
+		end = w.firstTrip(s.taken, end, s.skipped+s.plan.delay)
 	}
-	s.taken, s.tripsNext, s.latest = quiet, quiet < end, sampled
+	s.taken, s.tripsNext, s.latest = end, end < s.taken+stride, sampled
 }
 
 // trip takes the next tick, and wakes the sets whose rules may fire on it.
 func (s *sampler) trip() {
-	for i := range s.wires {
-		if w := &s.wires[i]; w.tripsOn == s.taken {
-			w.trip(s, s.taken)
-		}
+	s.review = never
+	for _, w := range s.wires {
+		w.check(s.board, s.taken, s.skipped+s.plan.delay)
+		s.review = min(s.review, w.review)
 	}
 	s.taken++
 	s.trippedAt, s.gap, s.tripsNext, s.latest = s.taken, s.taken-s.trippedAt, false, settled
@@ -137,10 +171,14 @@ func (s *sampler) trip() {
 
 // demandOnTicks returns the demand on each of the next n ticks.
 func (s *sampler) demandOnTicks(n int) []float64 {
-	frame := &s.plan.frame
-	if s.demand.Spacing == frame.Tick {
+	if s.hasPointPerTick {
 		return s.demand.Values[s.taken : s.taken+n]
 	}
+	return s.resample(n)
+}
+
+func (s *sampler) resample(n int) []float64 {
+	frame := &s.plan.frame
 	now := frame.TimeOf(s.taken)
 	s.demand.Seek(now)
 	ahead := s.demand
@@ -162,10 +200,8 @@ func (s *sampler) skipSteadyTicks() bool {
 	if s.taken-steadySince < s.plan.longestWindow() {
 		return false
 	}
-	limit := frame.TicksBefore(s.demand.Until())
-	for i := range s.wires {
-		w := &s.wires[i]
-		limit = min(limit, w.review)
+	limit := min(s.review, frame.TicksBefore(s.demand.Until()))
+	for _, w := range s.wires {
 		if w.nearest.from >= s.taken {
 			limit = min(limit, w.nearest.from)
 		}

@@ -12,13 +12,14 @@ import (
 // sets share it, so a tick on which it holds costs the same for any number.
 type tripwire struct {
 	wireSpec
-	watches []watch
+	history *history
+	// samples is how many of them its aggregate adds up, and sign is that of its side.
+	samples, sign float64
+	watches       []watch
 	// nearest is no further than any watch, in level and in time, but for those
 	// that are past their level and only wait to be live: the first is at review.
 	nearest trigger
 	review  int
-	// tripsOn is the tick on which it trips, as far as the sampler has looked.
-	tripsOn int
 }
 
 // A trigger is a level, times the sign of its wire, and the tick from which it is live.
@@ -44,8 +45,11 @@ type watch struct {
 	set int
 }
 
-func (w *tripwire) reset(m *wirePlan) {
-	*w = tripwire{wireSpec: m.wireSpec, watches: reuse.Resized(w.watches, m.watches), nearest: disarmed, review: never}
+func (w *tripwire) reset(m *wirePlan, h *history) {
+	*w = tripwire{wireSpec: m.wireSpec, watches: reuse.Resized(w.watches, m.watches), history: h, samples: 1, sign: m.toward.sign(), nearest: disarmed, review: never}
+	if w.aggregate == engine.Average {
+		w.samples = float64(w.ticks)
+	}
 	for i := range w.watches {
 		w.disarm(i)
 	}
@@ -53,7 +57,7 @@ func (w *tripwire) reset(m *wirePlan) {
 
 // arm has a set woken once the aggregate of a full window passes level.
 func (w *tripwire) arm(place int, set int, level float64, from int) {
-	t := trigger{w.toward.sign() * level, from}
+	t := trigger{w.sign * level, from}
 	w.watches[place].trigger, w.watches[place].set = t, set
 	w.nearest.cover(t)
 }
@@ -61,32 +65,32 @@ func (w *tripwire) arm(place int, set int, level float64, from int) {
 func (w *tripwire) disarm(place int) { w.watches[place].trigger = disarmed }
 
 // firstTrip returns the first tick in [from, to) on which a watch may be due, or else to.
-func (w *tripwire) firstTrip(s *sampler, from, to int) int {
-	from, to = max(from, w.nearest.from), min(to, w.review)
-	if from >= to {
+// The latest sample that a tick sees is at the position lag before it.
+func (w *tripwire) firstTrip(from, to, lag int) int {
+	if from = max(from, w.nearest.from); from >= to {
 		return to
 	}
-	lag := s.skipped + s.plan.delay
-	return lag + s.histories[w.quantity].firstPast(w.window, w.toward, w.nearest.level, from-lag, to-lag)
+	return lag + w.history.firstPast(w.window, w.toward, w.nearest.level, from-lag, to-lag)
 }
 
-// trip wakes the sets whose watches are due on a tick, and goes on with the others.
-func (w *tripwire) trip(s *sampler, tick int) {
-	end := tick - s.skipped - s.plan.delay + 1
-	value := w.toward.sign() * s.histories[w.quantity].over(w.aggregate, end-w.ticks, end)
-	samples := 1.0 // that the value adds up
-	if w.aggregate == engine.Average {
-		samples = float64(w.ticks)
+// check wakes the sets whose watches are due on a tick, and goes on with the others.
+func (w *tripwire) check(board *changes.Board, tick, lag int) {
+	if tick < min(w.nearest.from, w.review) {
+		return
+	}
+	value := w.sign * w.history.over(w.aggregate, tick-lag+1-w.ticks, tick-lag+1)
+	if value <= w.nearest.level*w.samples && tick < w.review {
+		return
 	}
 	w.nearest, w.review = disarmed, never
 	for i := range w.watches {
 		switch watch := &w.watches[i]; {
-		case value <= watch.level*samples:
+		case value <= watch.level*w.samples:
 			w.nearest.cover(watch.trigger)
 		case tick < watch.from:
 			w.review = min(w.review, watch.from)
 		default:
-			s.board.Announce(watch.set, changes.Readings)
+			board.Announce(watch.set, changes.Readings)
 		}
 	}
 }
