@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/zonesim/zonesim/scenarios"
+import (
+	"github.com/zonesim/zonesim/scenarios"
+	"github.com/zonesim/zonesim/sim/internal/signal"
+)
 
 // A Footprint is about the most memory, in bytes, that playing a variant takes.
 type Footprint struct {
@@ -12,6 +15,7 @@ type Footprint struct {
 func FootprintOf(v *scenarios.Variant) Footprint {
 	const (
 		perPoint, perNoisyPoint, perDraw = 12, 8, 8
+		perSampledTick                   = 8
 		perWindowTick                    = 34 // two samples and two sums, and their peaks
 		perVM, perOccurrence             = 128, 16
 		perConfig                        = 40_000 // a table of boot times, and a schedule
@@ -23,6 +27,11 @@ func FootprintOf(v *scenarios.Variant) Footprint {
 		f.Model += perPoint * points
 		if s.Noise > 0 {
 			f.Runner += perNoisyPoint*points + perDraw*int(v.Duration/v.Redraw(s))
+		}
+	}
+	for _, s := range v.Services {
+		if points, ticks := v.PointsOf(s.Demand), int(v.Duration/v.Tick); points != ticks && ticks <= signal.MostTicksPerPoint*points {
+			f.Runner += perSampledTick * ticks
 		}
 	}
 	for _, set := range v.Sets {

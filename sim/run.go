@@ -179,7 +179,7 @@ func (r *Runner) begin(m *Model, seed int64, run int) {
 		r.demands = append(r.demands, r.draws.Cursor(demand))
 		r.meter.Serve(demand, &r.draws, r.timeline)
 	}
-	r.sampler.Reset(m.windows, r.demands, &r.board, len(m.sets))
+	r.sampler.Reset(m.windows, m.demands, &r.draws, &r.board, len(m.sets))
 	shared := &r.shared
 	shared.Clock, shared.Region, shared.Board, shared.Failures = &r.clock, &r.region, &r.board, &r.script
 	shared.Assume, shared.Meter, shared.HasClusters = &m.Assume, &r.meter, len(m.clusters) > 0

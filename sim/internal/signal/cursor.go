@@ -53,6 +53,16 @@ func (c *Cursor) Since() engine.Seconds { return engine.Seconds(c.Starts[c.point
 // Until returns when the current point ends.
 func (c *Cursor) Until() engine.Seconds { return engine.Seconds(c.Starts[c.point+1]) }
 
+// Sample fills values with those on the ticks from one on, and moves to the last.
+func (c *Cursor) Sample(frame *clock.Frame, tick int, values []float64) {
+	for i := 0; i < len(values); {
+		c.Seek(frame.TimeOf(tick + i))
+		for value, end := c.Value(), min(len(values), frame.TicksBefore(c.Until())-tick); i < end; i++ {
+			values[i] = value
+		}
+	}
+}
+
 // StaysBetween returns a time before which all later points lie strictly between two
 // values. It looks only so far ahead, since whoever asks may well be woken sooner.
 func (c *Cursor) StaysBetween(low, high float64) engine.Seconds {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/sim/internal/clock"
 	"github.com/zonesim/zonesim/sim/internal/random"
 )
 
@@ -17,15 +18,15 @@ type noise struct {
 
 // Draws holds one run's noise and noisy curves, for all its variants to share.
 type Draws struct {
-	run               random.Key
-	noises            map[noise]*drawn
-	curves, integrals map[*Curve]*drawn
+	run                        random.Key
+	noises                     map[noise]*drawn
+	curves, integrals, onTicks map[*Curve]*drawn
 }
 
 // Reset starts a run. The buffers stay, and so does what they hold if it is the same run again.
 func (d *Draws) Reset(run random.Key) {
 	if d.noises == nil {
-		*d = Draws{noises: map[noise]*drawn{}, curves: map[*Curve]*drawn{}, integrals: map[*Curve]*drawn{}}
+		*d = Draws{noises: map[noise]*drawn{}, curves: map[*Curve]*drawn{}, integrals: map[*Curve]*drawn{}, onTicks: map[*Curve]*drawn{}}
 	}
 	d.run = run
 }
@@ -66,6 +67,28 @@ func (d *Draws) Values(c *Curve) []float64 {
 	if stale {
 		disturb(values, c, d.noise(c.noise))
 		c.cap(values)
+	}
+	return values
+}
+
+// MostTicksPerPoint is how sparse a curve may be for OnTicks. A sparser one is best skipped through.
+const MostTicksPerPoint = 16
+
+// OnTicks returns the value of c on each tick of this run, or nil if it is too sparse.
+func (d *Draws) OnTicks(c *Curve, frame *clock.Frame) []float64 {
+	ticks, run := frame.TicksBefore(frame.Duration), d.run
+	switch {
+	case c.spacing == frame.Tick:
+		return d.Values(c)
+	case ticks > MostTicksPerPoint*len(c.base):
+		return nil
+	case c.amplitude == 0:
+		run = 0 // as it is the same in all
+	}
+	values, stale := claim(d.onTicks, c, ticks, run)
+	if stale {
+		cursor := d.Cursor(c)
+		cursor.Sample(frame, 0, values)
 	}
 	return values
 }

@@ -27,9 +27,9 @@ type sampler struct {
 	plan    *Plan
 	board   *changes.Board
 	demand  signal.Cursor
-	// hasPointPerTick is set if the points of the demand are the ticks.
-	hasPointPerTick bool
-	readers         []Reader
+	// onTicks holds its value on each tick, unless it changes seldom.
+	onTicks []float64
+	readers []Reader
 	// cpuReaders is how many of them have a rule on CPU.
 	cpuReaders int
 
@@ -67,11 +67,14 @@ const (
 	skipped
 )
 
-func (s *sampler) reset(group *Samplers, service int, p *Plan, board *changes.Board, demand signal.Cursor) {
+func (s *sampler) reset(group *Samplers, service int, p *Plan, board *changes.Board, demand *signal.Curve, draws *signal.Draws) {
 	*s = sampler{
-		group: group, service: service, plan: p, board: board, demand: demand, hasPointPerTick: demand.Spacing == p.frame.Tick,
+		group: group, service: service, plan: p, board: board, demand: draws.Cursor(demand),
 		histories: s.histories, loadFactor: 1, gap: 1, review: never,
 		readers: reuse.Resized(s.readers, len(p.readers)), wires: reuse.Resized(s.wires, len(p.wires)), scanned: reuse.Emptied(s.scanned),
+	}
+	if p.HasRules() {
+		s.onTicks = draws.OnTicks(demand, &p.frame)
 	}
 	s.gains[demandQuantity] = gain{math.Inf(1), 1}
 	for q := range s.histories {
@@ -127,12 +130,12 @@ func (s *sampler) arrived() int { return max(1, s.position()-s.plan.delay) }
 // lookAhead takes a stretch of ticks: those in which nothing can change, or else
 // some of those before end, as far as the first that trips a wire.
 func (s *sampler) lookAhead(end int) {
-	if !s.hasPointPerTick && s.latest == sampled && s.skipSteadyTicks() {
+	if s.onTicks == nil && s.latest == sampled && s.skipSteadyTicks() {
 		s.latest = skipped
 		return
 	}
 	stride := min(end-s.taken, maxStride)
-	if !s.hasPointPerTick || len(s.scanned) > 0 {
+	if s.onTicks == nil || len(s.scanned) > 0 {
 		// What these prepare past a trip is wasted, and trips come in bursts, so the
 		// stride starts at the gap between the last two, and grows with the time since.
 		stride = min(stride, min(16, s.gap)+2*(s.taken-s.trippedAt))
@@ -171,21 +174,16 @@ func (s *sampler) trip() {
 
 // demandOnTicks returns the demand on each of the next n ticks.
 func (s *sampler) demandOnTicks(n int) []float64 {
-	if s.hasPointPerTick {
-		return s.demand.Values[s.taken : s.taken+n]
+	if s.onTicks != nil {
+		return s.onTicks[s.taken : s.taken+n]
 	}
 	return s.resample(n)
 }
 
 func (s *sampler) resample(n int) []float64 {
-	frame := &s.plan.frame
-	now := frame.TimeOf(s.taken)
-	s.demand.Seek(now)
-	ahead := s.demand
-	for i := range n {
-		ahead.Seek(now)
-		s.buffer[i], now = ahead.Value(), now+frame.Tick
-	}
+	s.demand.Seek(s.plan.frame.TimeOf(s.taken))
+	ahead := s.demand // since some of these ticks may be taken back
+	ahead.Sample(&s.plan.frame, s.taken, s.buffer[:n])
 	return s.buffer[:n]
 }
 

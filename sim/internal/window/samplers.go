@@ -23,13 +23,13 @@ type Samplers struct {
 }
 
 // Reset starts a run of so many sets, with a plan and a demand for each service.
-func (g *Samplers) Reset(plans []*Plan, demands []signal.Cursor, board *changes.Board, sets int) {
+func (g *Samplers) Reset(plans []*Plan, demands []*signal.Curve, draws *signal.Draws, board *changes.Board, sets int) {
 	*g = Samplers{all: reuse.Resized(g.all, len(plans)), readers: reuse.Zeroed(g.readers, sets), looked: g.looked}
 	g.looked.Reset(max(1, len(plans)))
 	read := 0
 	for i, p := range plans {
 		s := &g.all[i]
-		s.reset(g, i, p, board, demands[i])
+		s.reset(g, i, p, board, demands[i], draws)
 		for r := range s.readers {
 			g.readers[s.readers[r].plan.set] = &s.readers[r]
 		}
@@ -39,7 +39,7 @@ func (g *Samplers) Reset(plans []*Plan, demands []signal.Cursor, board *changes.
 			read++
 		}
 	}
-	g.lead = min(maxStride, 4*max(0, read-1))
+	g.lead = min(maxStride, 16*max(0, read-1))
 }
 
 // Reader returns that of a set, or nil if it has no rule.
