@@ -160,7 +160,10 @@ func (r *Reader) mergeEntries(base, change *tree.Node, s *Shape, path string) *t
 	entries := slices.Clone(base.List())
 	for _, written := range change.Keys() {
 		key, value := SplitKey(base, written, change.Get(written))
-		i := slices.IndexFunc(entries, func(e *tree.Node) bool { return entryName(e) != nil && entryName(e).Label() == key })
+		i := slices.IndexFunc(entries, func(e *tree.Node) bool {
+			name := entryName(e)
+			return name != nil && name.Label() == key
+		})
 		if position, err := strconv.Atoi(key); i < 0 && err == nil && 1 <= position && position <= len(entries) {
 			i = position - 1
 		}

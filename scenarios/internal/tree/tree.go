@@ -186,6 +186,8 @@ func (n *Node) Plain() any {
 func (n *Node) Label() string {
 	var parts []string
 	switch v := n.Value.(type) {
+	case string:
+		return v
 	case *Table:
 		for _, key := range v.Keys {
 			parts = append(parts, key+"="+v.Items[key].Label())
