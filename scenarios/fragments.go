@@ -16,7 +16,7 @@ import (
 )
 
 // Stretched returns a fragment that makes the runs of s last another time. If they are to be
-// shorter, they keep the busiest stretch of a measured demand. If longer, traces repeat.
+// shorter, they keep the busiest stretch of a measured demand. If longer, traces repeat, and observed counts go.
 func (s *Scenario) Stretched(duration engine.Seconds) string {
 	v := s.Variants[0]
 	if duration == v.Duration {
@@ -28,11 +28,16 @@ func (s *Scenario) Stretched(duration engine.Seconds) string {
 	}
 	var walk func(n *tree.Node, path []string)
 	walk = func(n *tree.Node, path []string) {
-		if len(n.Has("trace", "times")) > 0 && len(path) > 0 && path[0] != "sweep" && path[0] != "vary" && !slices.Contains(path, "times") && !slices.Contains(path, "observed") {
-			text += Quote(strings.Join(path, ".")+".repeat") + " = true\n"
-		}
 		for _, key := range n.Keys() {
-			walk(n.Get(key), append(slices.Clip(path), key))
+			switch within, value := append(slices.Clip(path), key), n.Get(key); {
+			case path == nil && (key == "sweep" || key == "vary"):
+			case key == "observed" && (value.Table() == nil || value.Get("trace") != nil):
+				text += Quote(strings.Join(within, ".")) + " = \"unset\"\n" // a real count says nothing of other times
+			case len(value.Has("trace", "times")) > 0:
+				text += Quote(strings.Join(within, ".")+".repeat") + " = true\n"
+			default:
+				walk(value, within)
+			}
 		}
 	}
 	walk(s.loader.overridden(s.loader.shared.NewReader(), nil, nil), nil)

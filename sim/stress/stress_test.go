@@ -360,3 +360,27 @@ func TestEachServiceGetsOnlyWhatItNeeds(t *testing.T) {
 	s := stress(t, usual, still, "service.jobs.demand=150", "scale_set.jobs={zones=[1,2],instances={1=1,2=1},serves=100,service='jobs'}")
 	same(t, "a fleet of 4 for jobs and 113 for web", remediesOf(s, "zone-lost")[0].Change)
 }
+
+func TestADrillAlsoStrikesOnTheLastDaysOfARun(t *testing.T) {
+	// In each, those are the only days on which the set needs new VMs.
+	for _, busyLate := range [][]string{
+		{"demand={steps={0d=1500,5d=3000,6d=6000}}"},
+		{"demand={level=1200,weekend=3,daily_swing=0.35}", "start=2024-01-01"},
+	} {
+		s := stress(t, usual, growing, append(busyLate, "duration=7d")...)
+		if o := drill(s, "region-sold-out").Outcomes[0]; o.Withstood {
+			t.Errorf("%v: 6 h without new VMs is withstood, with a harm of %v", busyLate, o.Harm)
+		}
+	}
+}
+
+func TestAnObservedCountDoesNotKeepARunFromBeingLengthened(t *testing.T) {
+	count := filepath.Join(t.TempDir(), "count.csv")
+	if err := os.WriteFile(count, []byte("2024-01-01 00:00,90\n2024-01-02 00:00,90\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, observed := range []string{scenarios.Quote(count), `{trace={from=2024-01-01,every="1d",values=[90,90]}}`} {
+		s := stress(t, usual, still, "duration=1d", "scale_set.web.observed="+observed)
+		same(t, 72, *drill(s, "region-sold-out").Limits["strict"])
+	}
+}

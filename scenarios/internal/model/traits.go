@@ -169,6 +169,18 @@ func (v *Variant) UsableZones() (zones engine.ZoneSet) {
 	return zones
 }
 
+// DaysDiffer reports whether some days of a run bring other demand, capacity, events or profiles than others, luck aside.
+func (v *Variant) DaysDiffer() bool {
+	const everyDay = 7
+	partTime := func(p engine.Profile) bool { return !p.To.IsZero() || len(p.Days)%everyDay != 0 }
+	notDaily := func(e Event) bool {
+		return e.After == NoFailure && (e.Every == 0 && e.At != RandomTime{} || e.Every > 0 && engine.Day%e.Every != 0)
+	}
+	return slices.ContainsFunc(v.Signals(), func(s *Signal) bool { return len(s.Points) > 1 || s.Trace != nil || s.Weekend != 1 }) ||
+		slices.ContainsFunc(v.Events, notDaily) ||
+		v.AnyConfig(func(c *Config) bool { return slices.ContainsFunc(c.Autoscale, partTime) })
+}
+
 // HasTimetable reports whether anything in v is tied to a time since the start, or to a date.
 func (v *Variant) HasTimetable() bool {
 	dated := func(p engine.Profile) bool { return !p.To.IsZero() }
