@@ -20,7 +20,7 @@ func heatMap(s *scene, part *slice) *Figure {
 	height := min(max(24*vg.Length(len(y.ticks)), mutedText.Width(y.label)), 320)
 	y = y.thinned(height, func(string) vg.Length { return 10 })
 	f := &Figure{
-		Name: "sweep", Title: sweepFinding(s), rowHeight: height, subtitle: s.subtitle("One cell for each combination."),
+		Name: "sweep", Title: sweepFinding(s, part.variants), rowHeight: height, subtitle: s.subtitle("One cell for each combination."),
 		Reading: "Darker is higher, on the scale that each panel's title gives.",
 	}
 	if len(s.Variants[0].Expectations) > 0 {

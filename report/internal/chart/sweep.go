@@ -61,16 +61,20 @@ func (q quantity) in(v *study.Variant) (*study.Interval, study.Verdict) {
 	return nil, ""
 }
 
-func sweepFinding(s *scene) string {
-	if s.Cheapest != "" {
+// sweepFinding returns the title of a chart of some variants.
+func sweepFinding(s *scene, shown []*study.Variant) string {
+	if slices.ContainsFunc(shown, s.IsCheapest) {
 		return "The cheapest design that passes is " + strings.TrimPrefix(s.Cheapest, "base, ")
 	}
-	passing := slices.DeleteFunc(slices.Clone(s.Variants), func(v *study.Variant) bool { return v.Verdict() != study.Pass })
-	if s.Question() == study.WhichPass {
-		return fmt.Sprintf("Expectations are met in %d of %s", len(passing), phrase.Count(len(s.Variants), "combination"))
+	if s.Cheapest != "" || s.Question() == study.WhichPass {
+		passing := slices.DeleteFunc(slices.Clone(shown), func(v *study.Variant) bool { return v.Verdict() != study.Pass })
+		return fmt.Sprintf("Expectations are met in %d of %s", len(passing), phrase.Count(len(shown), "combination"))
 	}
 	id := quantities(s)[0].id
-	return s.spanOf(id, measuring(s.Variants, id))
+	if len(measuring(shown, id)) == 0 {
+		shown = s.Variants
+	}
+	return s.spanOf(id, measuring(shown, id))
 }
 
 func sweepCharts(s *scene) []*Figure {
@@ -110,7 +114,7 @@ func sweepLines(s *scene) *Figure {
 	position := func(v *study.Variant) float64 { return positions[s.Coordinates(v)[0]] }
 	variants := slices.SortedStableFunc(slices.Values(s.Variants), func(a, b *study.Variant) int { return cmp.Compare(position(a), position(b)) })
 	f := &Figure{
-		Name: "sweep", Title: sweepFinding(s), Place: Main, rowHeight: 105, subtitle: s.subtitle("Marks have their intervals, and rings are marks on the same spot."),
+		Name: "sweep", Title: sweepFinding(s, s.Variants), Place: Main, rowHeight: 105, subtitle: s.subtitle("Marks have their intervals, and rings are marks on the same spot."),
 	}
 	if len(s.Variants[0].Expectations) > 0 {
 		f.Reading = "To pass, a mark's whole interval must clear the dashed line."
@@ -207,7 +211,7 @@ func heatMaps(s *scene) (figures []*Figure) {
 				f.Place = Main
 			}
 			if len(all) > 1 {
-				f.Name, f.subtitle = Slug(fmt.Sprint("sweep ", i+1, " ", part.name)), "For "+part.name+". "+f.subtitle
+				f.Name, f.subtitle = Slug(fmt.Sprint("sweep ", i+1, " ", part.name)), "For "+part.name+". All maps share their scales. "+f.subtitle
 			}
 			if len(all) > most {
 				f.subtitle += fmt.Sprintf(" This is slice %d of %s.", i+1, phrase.Fixed(float64(len(all)), 0))

@@ -148,7 +148,7 @@ func autoscalerOf(im *importer) (lines []string) {
 			}
 		}
 		if !given {
-			im.notes.add("Assumed: the cluster autoscaler has AKS's default profile. Import az aks show too.")
+			im.notes.add("Assumed: the cluster autoscaler has AKS's default profile, but for what you set. Import az aks show too.")
 		}
 		own := readAutoscaler(profile)
 		if lines == nil {
@@ -170,7 +170,7 @@ func readAutoscaler(profile value) []string {
 		im.notes.add("Dropped: the pools' priorities, so all tie. Import kubectl get configmap cluster-autoscaler-priority-expander -n kube-system -o json too.")
 	}
 	noteDropped(&im.notes, profile, ofTheAutoscaler)
-	im.notes.add("Assumed: pods request no more than the demand, so a pool grows only once it is overloaded. If they request more, raise cluster_autoscaler.headroom.")
+	im.notes.add("Assumed: unless you raise cluster_autoscaler.headroom, pods request no more than the demand, so a pool grows only once it is overloaded.")
 	lines := []string{"expander = " + quote(expander), fmt.Sprint("balance_similar = ", profile.get("balance-similar-node-groups").isTrue())}
 	if share, err := strconv.ParseFloat(profile.get("scale-down-utilization-threshold").number(), 64); err == nil && share != 0.5 {
 		lines = append(lines, fmt.Sprintf(`utilization = "%.6g%%"`, 100*share))

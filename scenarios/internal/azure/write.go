@@ -153,7 +153,7 @@ func (w *writer) writeSet(s *scaleSet, service string) {
 		if s.vms == nil {
 			s.zones = []string{"1", "2", "3"}
 		}
-		s.notes.add("Assumed: the set's zones and policy, which are not in these files. Import az vmss show too.")
+		s.notes.add("Assumed: the set's zones and policy, unless you set them, as they are not in these files. Import az vmss show too.")
 	}
 	w.line("")
 	for _, note := range s.notes {
