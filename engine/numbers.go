@@ -11,6 +11,7 @@ const (
 	Hour           = 60 * Minute
 	Day            = 24 * Hour
 	Week           = 7 * Day
+	Year           = 365 * Day
 
 	// Forever is longer than any run, and safe to add to a time.
 	Forever Seconds = 1 << 40

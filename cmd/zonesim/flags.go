@@ -106,12 +106,9 @@ type share struct{ v *float64 }
 func (s *share) String() string { return fmt.Sprintf("%g%%", 100**s.v) }
 func (s *share) Type() string   { return "SHARE" }
 
-func (s *share) Set(text string) (err error) {
-	digits, isPercent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	if isPercent {
-		digits += "e-2"
-	}
-	if *s.v, err = strconv.ParseFloat(digits, 64); err != nil || !(*s.v >= 0 && *s.v <= 1e6) || !isPercent && *s.v >= 1 {
+func (s *share) Set(text string) error {
+	var ok bool
+	if *s.v, ok = scenarios.ParseShare(text); !ok || *s.v < 0 || *s.v > 1e6 {
 		return errors.New("write a share, such as 2% or 0.02")
 	}
 	return nil

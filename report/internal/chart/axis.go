@@ -91,7 +91,7 @@ func timeAxis(duration engine.Seconds, steps engine.Seconds) axis {
 		{"Minutes", engine.Minute, []engine.Seconds{1, 2, 5, 10, 15, 30}},
 		{"Hours", engine.Hour, []engine.Seconds{1, 2, 3, 6, 12}},
 		{"Days", engine.Day, []engine.Seconds{1, 2, 7, 14, 30, 60, 90, 180}},
-		{"Years", 365 * engine.Day, []engine.Seconds{1, 2, 5}},
+		{"Years", engine.Year, []engine.Seconds{1, 2, 5}},
 	}
 	a := axis{max: float64(duration)}
 	for _, unit := range units {

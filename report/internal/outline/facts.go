@@ -33,7 +33,7 @@ func costOf(v *view) string {
 	}
 	if v.PriceMetric() == metric.Cost {
 		text += " at the scenario's prices"
-		if month := phrase.Year / 12; engine.Day <= v.Duration && v.Duration < month/2 {
+		if month := engine.Year / 12; engine.Day <= v.Duration && v.Duration < month/2 {
 			text += ", or " + phrase.Number(chosen.Cost*float64(month)/float64(v.Duration)) + " a month"
 		}
 	} else {
@@ -113,11 +113,11 @@ func worstRival(v *view) string {
 
 // addsUpToYears reports whether a run is like any other stretch of time, so that a rate can be had from it.
 func (v *view) addsUpToYears() bool {
-	return v.Duration == phrase.Year || !v.World.Scripted && v.Duration >= engine.Day
+	return v.Duration == engine.Year || !v.World.Scripted && v.Duration >= engine.Day
 }
 
 func perYear(v *view, x *study.Variant) float64 {
-	return mean(x, metric.Shortfalls) * float64(phrase.Year) / float64(v.Duration)
+	return mean(x, metric.Shortfalls) * float64(engine.Year) / float64(v.Duration)
 }
 
 func frequency(v *view, x *study.Variant) string {

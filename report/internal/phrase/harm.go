@@ -49,10 +49,7 @@ func Period(t engine.Seconds) string {
 	return "in " + Length(t)
 }
 
-var periods = map[engine.Seconds]string{engine.Hour: "an hour", engine.Day: "a day", engine.Week: "a week", 30 * engine.Day: "a month", Year: "a year"}
-
-// Year is the one that rates are given in.
-const Year = 365 * engine.Day
+var periods = map[engine.Seconds]string{engine.Hour: "an hour", engine.Day: "a day", engine.Week: "a week", 30 * engine.Day: "a month", engine.Year: "a year"}
 
 // Length words the duration of a run.
 func Length(t engine.Seconds) string {

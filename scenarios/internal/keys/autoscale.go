@@ -56,7 +56,7 @@ func checkBounds(r *form.Reader, n *tree.Node, p *engine.Profile) {
 type profileDraft struct {
 	engine.Profile
 	sameRules bool
-	from, to  date
+	from, to  units.Date
 }
 
 var profileKind = form.TableOf("a profile", finishProfile,
@@ -73,9 +73,9 @@ var profileKind = form.TableOf("a profile", finishProfile,
 	form.Field("time_zone", timeZone, nil, "The zone of its dates and times. Default: the scenario's.",
 		func(p *profileDraft, v *time.Location) { p.Location = v }),
 	form.Field("from", dateKind, nil, "The start of a profile with fixed dates.",
-		func(p *profileDraft, v date) { p.from = v }),
+		func(p *profileDraft, v units.Date) { p.from = v }),
 	form.Field("to", dateKind, nil, "Its end, which is not included.",
-		func(p *profileDraft, v date) { p.to = v }),
+		func(p *profileDraft, v units.Date) { p.to = v }),
 	form.Field("days", form.ListOf(weekday, "list of days", `["Sat", "Sun"]`), nil, "The days on which a recurring profile starts. It lasts until another starts.",
 		func(p *profileDraft, v []time.Weekday) { p.Days = v }),
 	form.Field("at", timeOfDay, nil, "When on those days it starts.",
@@ -91,7 +91,7 @@ func finishProfile(r *form.Reader, n *tree.Node, p *profileDraft) {
 	}
 	switch strings.Join(n.Has("from", "to", "days", "at", "until"), " ") {
 	case "from to":
-		p.From, p.To = p.from.in(p.Location), p.to.in(p.Location)
+		p.From, p.To = p.from.At(p.Location), p.to.At(p.Location)
 		if !p.To.After(p.From) {
 			r.Fail(n.Get("to"), "to is not included, so a profile for one day ends on the next", "to is not after from")
 		}

@@ -11,31 +11,8 @@ import (
 	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
-// A date is a moment, or a reading of a wall clock whose zone is not yet known.
-type date struct {
-	time.Time
-	floating bool
-}
-
-func (d date) in(loc *time.Location) time.Time {
-	if d.floating {
-		return engine.WallClock(d.Time, loc)
-	}
-	return d.In(loc)
-}
-
-func parseDate(n *tree.Node) (d date, ok bool) {
-	written := strings.Replace(n.Label(), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, written); err == nil {
-			return date{t, layout != time.RFC3339}, true
-		}
-	}
-	return d, false
-}
-
-var dateKind = form.Leaf("date", form.Object{"type": "string"}, func(r *form.Reader, n *tree.Node) date {
-	d, ok := parseDate(n)
+var dateKind = form.Leaf("date", form.Object{"type": "string"}, func(r *form.Reader, n *tree.Node) units.Date {
+	d, ok := units.ParseDate(n.Label())
 	if !ok {
 		r.Expected(n, "a date", "2024-03-01 or 2024-03-01T08:00:00")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/zonesim/zonesim/scenarios/internal/form"
 	"github.com/zonesim/zonesim/scenarios/internal/model"
 	"github.com/zonesim/zonesim/scenarios/internal/tree"
+	"github.com/zonesim/zonesim/scenarios/internal/units"
 	"github.com/zonesim/zonesim/scenarios/internal/vet"
 )
 
@@ -24,7 +25,7 @@ type Document struct {
 	Runs               int
 	Seed               int64
 	location           *time.Location
-	start              *date
+	start              *units.Date
 
 	traced   []*tracedSignal
 	sets     []form.Named[setDraft]
@@ -49,7 +50,7 @@ var documentKeys = []form.Key[Document]{
 	form.Field("time_zone", timeZone, "UTC", "An IANA or Windows name, for dates, daily curves and profiles.",
 		func(d *Document, v *time.Location) { d.location = v }),
 	form.Field("start", dateKind, nil, "The date of time 0. Default: the latest first timestamp of the traces, or else Monday 2024-01-01.",
-		func(d *Document, v date) { d.start = &v }),
+		func(d *Document, v units.Date) { d.start = &v }),
 	form.Field("runs", form.Whole(1, model.MaxRuns), nil, "Runs of each variant. Default: 1000, up to 100000 if `[expect]` needs them, or 1 if nothing is random.",
 		func(d *Document, v int) { d.Runs = v }),
 	form.Field("seed", form.Seed, 1, "The same seed gives the same result.",
@@ -126,7 +127,7 @@ func settleStart(r *form.Reader) {
 	d := docOf(r)
 	d.Start = time.Date(2024, time.January, 1, 0, 0, 0, 0, d.location)
 	if d.start != nil {
-		d.Start = d.start.in(d.location)
+		d.Start = d.start.At(d.location)
 	} else if len(d.traced) > 0 {
 		latest := slices.MaxFunc(d.traced, func(a, b *tracedSignal) int { return cmp.Compare(a.Trace.Unix[0], b.Trace.Unix[0]) })
 		d.Start = time.Unix(latest.Trace.Unix[0], 0).In(d.location)

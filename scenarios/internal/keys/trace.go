@@ -16,14 +16,14 @@ import (
 
 // A writtenTrace is one that stands in the scenario itself.
 type writtenTrace struct {
-	from   date
+	from   units.Date
 	every  engine.Seconds
 	values []float64
 }
 
 var writtenTraceKind = form.TableOf[writtenTrace]("a trace", nil,
 	form.Field("from", dateKind, form.Required("from = 2024-03-01T00:00:00Z"), "When the first value begins.",
-		func(t *writtenTrace, v date) { t.from = v }),
+		func(t *writtenTrace, v units.Date) { t.from = v }),
 	form.Field("every", form.PositiveTime, form.Required(`every = "5m"`), "How long each value holds.",
 		func(t *writtenTrace, v engine.Seconds) { t.every = v }),
 	form.Field("values", form.ListOf(form.Quantity, "list of numbers", "[40, 42]"), form.Required("values = [40, 42]"), "The values.",
@@ -43,7 +43,7 @@ var traceSource = form.Kind[tracedSignal]{
 		case len(t.values) == 0 || float64(t.every)*float64(len(t.values)) > float64(100*model.MaxDuration):
 			r.Fail(n.Near("values"), "list at least one, over no more than 1,000 years", "these values make no trace")
 		default:
-			s.Trace = trace.Regular(t.from.in(docOf(r).location).Unix(), int64(t.every), t.values)
+			s.Trace = trace.Regular(t.from.At(docOf(r).location).Unix(), int64(t.every), t.values)
 		}
 		return s
 	},

@@ -41,12 +41,12 @@ func withoutDates(r *form.Reader, at *tree.Node, isDelay bool) *tree.Node {
 		changed.Set("between", at.Get("between").With(times))
 		return at.With(changed)
 	}
-	d, isDate := parseDate(at)
+	d, isDate := units.ParseDate(at.Label())
 	if !isDate {
 		return at
 	}
 	start := docOf(r).Start
-	since := engine.Seconds(d.in(docOf(r).location).Unix() - start.Unix())
+	since := engine.Seconds(d.At(docOf(r).location).Unix() - start.Unix())
 	switch {
 	case isDelay:
 		r.Fail(at, `write a length of time such as "10m", or remove after`, "with after, at is a delay and cannot be a date")

@@ -15,10 +15,9 @@ type Build struct {
 	// Min and Max are the bounds of those sets that scale by themselves.
 	Min int `json:"min,omitempty"`
 	Max int `json:"max,omitempty"`
-	// Pools is how many sets are the cluster autoscaler's, and the next two are its settings if there are several.
-	Pools          int    `json:"pools,omitempty"`
-	Expander       string `json:"expander,omitempty"`
-	BalanceSimilar bool   `json:"balance_similar,omitempty"`
+	// Pools is how many sets are the cluster autoscaler's, and BalanceSimilar is its setting if there are several.
+	Pools          int  `json:"pools,omitempty"`
+	BalanceSimilar bool `json:"balance_similar,omitempty"`
 	// Reserved is the slots in all zones, and Sizes the most that one set mixes.
 	Reserved int `json:"reserved,omitempty"`
 	Sizes    int `json:"sizes,omitempty"`
@@ -50,7 +49,7 @@ func BuildOf(v *Variant) Build {
 		b.Sizes = max(b.Sizes, len(c.Mix))
 	}
 	if b.Pools > 1 {
-		b.Expander, b.BalanceSimilar = engine.Expanders[v.Cluster.Expander], v.Cluster.BalanceSimilar
+		b.BalanceSimilar = v.Cluster.BalanceSimilar
 	}
 	return b
 }

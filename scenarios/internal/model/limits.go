@@ -2,12 +2,11 @@ package model
 
 import (
 	"github.com/zonesim/zonesim/engine"
-	"github.com/zonesim/zonesim/scenarios/internal/units"
 )
 
 // Limits that other packages build on.
 const (
-	MaxDuration     = 10*units.Year + 3*engine.Day // with leap days
+	MaxDuration     = 10*engine.Year + 3*engine.Day // with leap days
 	MaxSets         = 256
 	MaxFailures     = 10_000
 	MaxSizes        = 1000      // in one zone

@@ -10,9 +10,6 @@ import (
 	"github.com/zonesim/zonesim/engine"
 )
 
-// Year is what "1y" means.
-const Year = 365 * engine.Day
-
 var (
 	timePart = regexp.MustCompile(`^\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*([a-z]+)\s*`)
 	isoTime  = regexp.MustCompile(`^p((?:[0-9.]+[wd])*)(?:t((?:[0-9.]+[hms])+))?$`)
@@ -23,7 +20,7 @@ var (
 		"h": engine.Hour, "hr": engine.Hour, "hour": engine.Hour,
 		"d": engine.Day, "day": engine.Day,
 		"w": engine.Week, "week": engine.Week,
-		"y": Year, "year": Year,
+		"y": engine.Year, "year": engine.Year,
 	}
 
 	errNotTime = errors.New("is not a time")
@@ -64,7 +61,7 @@ func ParseTime(text string) (engine.Seconds, error) {
 	switch {
 	case total > 0 && total < 1:
 		return 0, errSubSecond
-	case total > float64(10_000*Year):
+	case total > float64(10_000*engine.Year):
 		return 0, errTooLong
 	}
 	return engine.Seconds(math.Round(total)), nil
