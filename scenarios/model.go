@@ -84,6 +84,7 @@ const (
 	MaxSets      = model.MaxSets
 	MaxInstances = model.MaxInstances
 	MaxRuns      = model.MaxRuns
+	MaxDuration  = model.MaxDuration
 )
 
 var (

@@ -319,3 +319,20 @@ zone = 3`)
 		t.Errorf("the largest zone holds %v, as if the stopped VM had been the one to go", share)
 	}
 }
+
+func TestTheLongestRunPlaysToItsEnd(t *testing.T) {
+	play(t, `duration = "10y"`+threeZones+"instances = 3", `event.last={at="3649d",scale_to=6}`).ends(2, 2, 2, 0)
+}
+
+func TestAReplacementFollowsAnUpdateThoughTheLastOneDidNot(t *testing.T) {
+	play(t, `duration = "6h"`+threeZones+"instances = { 1 = 2, 2 = 2, 3 = 2 }\nvcpus = 2\nrepairs = true",
+		`event.first={at="1h",fail=1,zone=1}`, `event.larger={at="2h",update={vcpus=8}}`, `event.second={at="3h",fail=1,zone=1}`,
+	).has(metric.Repairs, 2).has(metric.VCPUsPeak, 18)
+}
+
+func TestSurgeVMsBlockAStrictScaleIn(t *testing.T) {
+	// The surge of 4 fills zone 1 up to 5. Once its own VM is gone it has none to give, and blocks as soon as it is the fullest.
+	play(t, `duration = "2h"`+threeZones+"instances = { 1 = 1, 2 = 5, 3 = 5 }\nbalance = \"strict\"\nupgrade_surge = 4",
+		`event.upgrade={at="1h",upgrade="10h"}`, `event.shrink={at="90m",scale_to=0}`,
+	).ends(0, 3, 3, 0)
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/zonesim/zonesim/engine"
+	"github.com/zonesim/zonesim/scenarios"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/reuse"
 )
@@ -26,15 +27,18 @@ const (
 	lastPhase = ChanceEviction
 )
 
-// This does not compile if a Timer has no room for the last phase.
-const _ = Phase(1<<phaseBits-1) - lastPhase
+// These do not compile if a Timer has no room for the last phase, or for the end of the longest run.
+const (
+	_ = Phase(1<<phaseBits-1) - lastPhase
+	_ = Timer(scenarios.MaxDuration) << (subjectBits + phaseBits)
+)
 
 // A Timer packs a time, a phase and the index of its subject into one number,
 // so that timers sort in the order in which they are due.
 type Timer uint64
 
 const (
-	subjectBits = 32
+	subjectBits = 31
 	phaseBits   = 4
 	// noTimer is later than every timer, and pads the heap.
 	noTimer Timer = math.MaxUint64
@@ -50,7 +54,7 @@ func (t Timer) at() engine.Seconds { return engine.Seconds(t >> (subjectBits + p
 func (t Timer) Phase() Phase { return Phase(t>>subjectBits) & (1<<phaseBits - 1) }
 
 // Subject returns what t is about, as whoever set it numbers that.
-func (t Timer) Subject() int { return int(uint32(t)) }
+func (t Timer) Subject() int { return int(t & (1<<subjectBits - 1)) }
 
 // A queue is a heap with four children to a node. Padding after the last timer
 // gives every node all four, so that choosing among them needs no branch.
