@@ -105,8 +105,10 @@ func (b *Board) AnnounceClosure() { b.all |= uint64(Layout) * toAll & heard }
 // Any reports whether a reader has anything to take.
 func (b *Board) Any(r Reader) bool { return Kind(b.all>>(readerBits*r)) != 0 }
 
-// AnyFrom reports whether a reader has, or any of those after it.
-func (b *Board) AnyFrom(r Reader) bool { return b.all>>(readerBits*r) != 0 }
+// AnyForAgenda reports whether Controllers or Clusters have anything to take.
+func (b *Board) AnyForAgenda() bool {
+	return b.all&(math.MaxUint16<<(readerBits*Controllers)|math.MaxUint16<<(readerBits*Clusters)) != 0
+}
 
 // Take returns the changes to one set. They still count toward what TakeAll returns.
 func (b *Board) Take(r Reader, set int) Kind { return Kind(take(&b.bySet[uint8(set)], r)) }

@@ -3,6 +3,7 @@ package control
 import (
 	"slices"
 
+	"github.com/zonesim/zonesim/engine"
 	"github.com/zonesim/zonesim/sim/internal/branchless"
 	"github.com/zonesim/zonesim/sim/internal/changes"
 	"github.com/zonesim/zonesim/sim/internal/random"
@@ -116,7 +117,7 @@ func (a *Agenda) Finish() {
 }
 
 func (a *Agenda) takeTurn(w *watchedSet, tick int) {
-	w.news, w.first = w.news|changes.Turn, until(0)
+	w.news, w.first = w.news|changes.Turn, sleep{until: engine.Forever}
 	for _, s := range w.sleepers {
 		if s.on&w.news != 0 || s.until <= a.run.Clock.Now() {
 			s.sleep = s.look(tick)
@@ -176,7 +177,7 @@ func (a *Agenda) watchRoom(w *watchedSet) {
 // takeChanges wakes whoever waits for what has been announced: on this tick, or on
 // the next for the sets up to done, whose turn is over.
 func (a *Agenda) takeChanges(tick, done int) {
-	if a.run.Board.AnyFrom(changes.Controllers) {
+	if a.run.Board.AnyForAgenda() {
 		a.spread(tick, done)
 	}
 }

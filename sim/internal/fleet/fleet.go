@@ -59,7 +59,7 @@ type Fleet struct {
 
 	totals Totals
 	boot   bootTimes
-	ailing sickList
+	ailing ailingList
 	// unreadySince holds, for each place with an unready VM, when it became so.
 	unreadySince []int32
 
@@ -76,7 +76,7 @@ func (f *Fleet) Reset(site *Site, set, zones int, types []region.VMType, boots r
 	t := &f.totals
 	*f = Fleet{
 		site: site, set: set, types: types, free: NoPlace, boot: bootTimes{stream: boots},
-		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: sickList{refs: reuse.Emptied(f.ailing.refs)},
+		vms: reuse.Emptied(f.vms), lists: reuse.Resized(f.lists, zones+1), ailing: ailingList{refs: reuse.Emptied(f.ailing.refs)},
 		unreadySince: reuse.Emptied(f.unreadySince),
 		ranks:        reuse.Resized(f.ranks, zones+1), renewed: reuse.Emptied(f.renewed),
 		totals: Totals{

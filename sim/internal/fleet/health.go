@@ -148,7 +148,7 @@ func (f *Fleet) Ailing() []Ref {
 				kept = append(kept, ref)
 			}
 		}
-		*l = sickList{refs: kept, sorted: len(kept)}
+		*l = ailingList{refs: kept, sorted: len(kept)}
 	}
 	return l.refs[l.first:]
 }

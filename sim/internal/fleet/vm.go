@@ -75,6 +75,17 @@ type Place int32
 // NoPlace stands for no VM.
 const NoPlace Place = -1
 
+// A Ref is a VM's id and place in one number, so that they sort oldest first.
+type Ref uint64
+
+const placeBits = 24
+
+func newRef(id int, at Place) Ref { return Ref(id)<<placeBits | Ref(at) }
+
+func (a Ref) id() int { return int(a >> placeBits) }
+
+func (a Ref) place() Place { return Place(a & (1<<placeBits - 1)) }
+
 // A direction is along a list of VMs.
 type direction uint8
 

@@ -37,7 +37,7 @@ func (t *Ranking) Put(set, n int) {
 	nodes, i, key := t.nodes, uint(t.sets+set)%maxNodes, n<<setBits|set
 	for nodes[i] = key; i > 1; i >>= 1 {
 		key = min(key, nodes[(i^1)%maxNodes])
-		nodes[i>>1%maxNodes] = key
+		nodes[(i>>1)%maxNodes] = key
 	}
 }
 

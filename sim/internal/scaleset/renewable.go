@@ -13,7 +13,11 @@ type renewable struct {
 	known uint64
 }
 
-func slotOf(k fleet.Class) uint { return uint(k.Zone()+5*k.Type()) % 64 }
+// slotOf keeps the types apart in a region of the usual few zones.
+func slotOf(k fleet.Class) uint {
+	const usualZones = 4
+	return uint(k.Zone()+usualZones*k.Type()) % 64
+}
 
 func (r *renewable) has(k fleet.Class, survey, target int) bool {
 	return r.survey == survey && r.target == target && r.known>>slotOf(k)&1 != 0 && r.slots[slotOf(k)] == k

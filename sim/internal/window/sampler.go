@@ -35,10 +35,10 @@ type sampler struct {
 
 	histories [numQuantities]history
 	wires     []*tripwire
-	// Each of them is either a side of its quantity's fence, or scanned once the samples are taken.
+	// Each wire is either a side of its quantity's fence, or scanned once the samples are taken.
 	fences  [numQuantities]fence
 	scanned []*tripwire
-	// review is the first of theirs.
+	// review is the first tick on which any wire is up for one.
 	review int
 	buffer [maxStride]float64
 
