@@ -98,3 +98,11 @@ func TestASearchOfTheWorldPutsItsValuesInOrder(t *testing.T) {
 func TestStressOwnsUpToAFailedUpgrade(t *testing.T) {
 	checkSays(t, said(t, stressed(t, shop, "demand=1000", "nodes={min=30,max=40}", "instances={1=10,2=10,3=10}"), Display{}), "in every drill, but its upgrade fails")
 }
+
+func TestStressAddsUpShortfallsThatRecur(t *testing.T) {
+	r := stressed(t, growing)
+	for _, d := range r.Scenarios[0].Drills {
+		d.Variants[0].Metrics["hours_overloaded"] = study.Summary{P95: 37}
+	}
+	checkSays(t, said(t, r, Display{}), "at a bad time of day. With other shortfalls, it is short for 37 h in all.")
+}

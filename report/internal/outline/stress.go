@@ -193,5 +193,11 @@ func worstDrill(v *view) string {
 	if d.Outcomes[v.chosen()].Harm == 0 {
 		return "No drill harms it, at any time of day."
 	}
-	return fmt.Sprintf("It falls %s when %s, at a bad time of day.", badShortfallIn(d, v.chosen()), phrase.Trouble(d, d.Standard))
+	text := fmt.Sprintf("It falls %s when %s, at a bad time of day.", badShortfallIn(d, v.chosen()), phrase.Trouble(d, d.Standard))
+	const clearlyLonger = 1.25
+	x := d.Variants[v.chosen()]
+	if overloaded, _ := x.Metric(metric.HoursOverloaded); fallsShort(x) && overloaded.P95 > clearlyLonger*x.Harm.Hours.Bad {
+		text += " With other shortfalls, it is short for " + phrase.Hours(overloaded.P95) + " in all."
+	}
+	return text
 }
