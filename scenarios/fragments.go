@@ -26,22 +26,33 @@ func (s *Scenario) Stretched(duration engine.Seconds) string {
 	if duration < v.Duration {
 		return text + fmt.Sprintf("start = %s\n", busiestStart(v, duration).Format(time.RFC3339))
 	}
-	var walk func(n *tree.Node, path []string)
-	walk = func(n *tree.Node, path []string) {
-		for _, key := range n.Keys() {
-			switch within, value := append(slices.Clip(path), key), n.Get(key); {
-			case path == nil && (key == "sweep" || key == "vary"):
-			case key == "observed" && (value.Table() == nil || value.Get("trace") != nil):
-				text += Quote(strings.Join(within, ".")) + " = \"unset\"\n" // a real count says nothing of other times
-			case len(value.Has("trace", "times")) > 0:
-				text += Quote(strings.Join(within, ".")+".repeat") + " = true\n"
-			default:
-				walk(value, within)
+	text += fmt.Sprintf("start = %s\n", v.Start.Format(time.RFC3339)) // which an observed count may have decided
+	for i, v := range s.Variants {
+		for _, o := range lengthening(v) {
+			switch lacksIt := func(other *Variant) bool { return !slices.Contains(lengthening(other), o) }; {
+			case slices.ContainsFunc(s.Variants, lacksIt):
+				text += fmt.Sprintf("%s = %s\n", Quote("variant."+v.Base+"."+o.key), o.value)
+			case i == 0:
+				text += fmt.Sprintf("%s = %s\n", Quote(o.key), o.value)
 			}
 		}
 	}
-	walk(s.loader.overridden(s.loader.shared.NewReader(), nil, nil), nil)
 	return text
+}
+
+type override struct{ key, value string }
+
+// lengthening returns what the signals of v need for a longer run.
+func lengthening(v *Variant) (all []override) {
+	for path, signal := range v.WrittenSignals {
+		switch key := strings.Join(path, "."); {
+		case path[0] == "scale_set":
+			all = append(all, override{key, `"unset"`}) // a real count says nothing of other times
+		case signal.Trace != nil:
+			all = append(all, override{key + ".repeat", "true"})
+		}
+	}
+	return all
 }
 
 // busiestStart returns the day on which to start a shorter run so that it holds the peak of the first service.

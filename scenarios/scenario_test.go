@@ -325,3 +325,22 @@ func TestAVariantDescribesItself(t *testing.T) {
 		t.Error("a list passes for a description")
 	}
 }
+
+func TestAFailureAtAnyTimeCanFinish(t *testing.T) {
+	options := func(set string) Options {
+		return Options{Set: []string{"duration=7d", "failure.cut.at=any", "failure.cut.lasts=2d", set}}
+	}
+	for set, want := range map[string]RandomTime{"failure.cut.lasts=1h": {Law: Uniform, B: 167 * engine.Hour}, "duration=2d": {}} {
+		same(t, want, mustLoad(t, base, options(set)).Variants[0].Failures[0].At)
+	}
+	for set, want := range map[string]string{
+		"failure.cut.lasts=8d":          "a fixed lasts that fits in the run",
+		"failure.cut.lasts=unset":       "a fixed lasts that fits in the run",
+		"failure.cut.lasts={mean='1h'}": "a fixed lasts that fits in the run",
+		"failure.next={kind='stockout',zone='all',after='cut',at='any',lasts='1h'}": "at is a delay",
+	} {
+		if _, err := load(base, options(set)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", set, err, want)
+		}
+	}
+}

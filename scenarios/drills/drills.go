@@ -116,26 +116,19 @@ func (d Drill) ForFleet(share, regular int) Drill {
 	return d
 }
 
-// Duration returns that of a run of some designs in which d can finish, whatever the time
-// of day at which it starts, and if their days differ, whatever the day.
-func (d *Drill) Duration(designs []*scenarios.Variant) engine.Seconds {
-	switch usual := designs[0].Duration; {
-	case d.Lasts == 0:
-		return usual
-	case slices.ContainsFunc(designs, (*scenarios.Variant).DaysDiffer):
-		return d.Lasts + max(usual, engine.Day)
-	case usual < d.Lasts+engine.Day/2:
+// Duration returns that of a run in which d can finish, whatever the time of day at which it starts.
+func (d *Drill) Duration(usual engine.Seconds) engine.Seconds {
+	if d.Lasts > 0 && usual < d.Lasts+engine.Day/2 {
 		return d.Lasts + engine.Day
-	default:
-		return usual
 	}
+	return usual
 }
 
 // Fragment returns d as TOML to go on top of v, which must last long enough. The zone counts only if it is InOneZone.
 func (d *Drill) Fragment(v *scenarios.Variant, zone string, severity float64) string {
 	blanks := map[string]any{
 		"Zone": scenarios.Quote(zone), "Severity": strconv.FormatFloat(severity, 'f', -1, 64), "SpotRoom": max(0, int(severity)-d.regular),
-		"Start": fmt.Sprintf(`{ between = ["0s", %q] }`, scenarios.FormatTime(v.Duration-d.Lasts)),
+		"LatestStart": scenarios.FormatTime(v.Duration - d.Lasts),
 	}
 	var sets, capacities []string
 	for _, set := range v.Sets {

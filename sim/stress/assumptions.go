@@ -86,7 +86,7 @@ func largestEffect(b *bench, usual, flipped [][]float64) (largest *study.Effect)
 	most := b.Tolerance
 	for k, c := range b.courses {
 		for i, v := range b.designs.Variants {
-			if moved := math.Abs(flipped[k][i]-usual[k][i]) * c.Duration(b.designs.Variants).Hours(); moved > most {
+			if moved := math.Abs(flipped[k][i]-usual[k][i]) * c.Duration(v.Duration).Hours(); moved > most {
 				largest, most = &study.Effect{Variant: v.Name, Drill: c.Name, Metric: metric.DemandServed.String(), From: usual[k][i], To: flipped[k][i]}, moved
 			}
 		}

@@ -54,7 +54,17 @@ func newBench(ctx context.Context, options Options, s *scenarios.Scenario) (b *b
 			b.courses = append(b.courses, &course{bench: b, Drill: d.ForFleet(share, regular)})
 		}
 	}
+	b.noteRepeats()
 	return b, nil
+}
+
+// noteRepeats says if some drill needs more of a trace than the scenario plays.
+func (b *bench) noteRepeats() {
+	v := b.today()
+	isLonger := func(c *course) bool { return c.Duration(v.Duration) > v.Duration }
+	if slices.ContainsFunc(b.courses, isLonger) && slices.ContainsFunc(v.Signals(), func(s *scenarios.Signal) bool { return s.Trace != nil }) {
+		b.changes = append(b.changes, "Runs are made longer for drills that do not fit, and traces repeat where they end.")
+	}
 }
 
 func lacksDemand(s *scenarios.Scenario) error {

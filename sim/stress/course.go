@@ -79,7 +79,7 @@ func (c *course) judge(design string, severity float64, runs int) (*harm, error)
 
 // chooseZones fills in stretch and zones.
 func (c *course) chooseZones() error {
-	c.stretch, c.zones = c.designs.Stretched(c.Duration(c.designs.Variants)), map[string]string{}
+	c.stretch, c.zones = c.designs.Stretched(c.Duration(c.designs.Variants[0].Duration)), map[string]string{}
 	for _, v := range c.designs.Variants {
 		// Where no zone's trouble hurts at the standard severity, the harshest may tell.
 		for _, severity := range []float64{c.Standard, c.Severities[len(c.Severities)-1]} {
@@ -119,7 +119,7 @@ func (c *course) run(keep study.Options) (*study.Drill, error) {
 	}
 	drill := &study.Drill{
 		Name: c.Name, Unit: string(c.Unit), Mildest: c.Severities[0], Standard: c.Standard, Harshest: c.Severities[len(c.Severities)-1],
-		Limits: map[string]*float64{}, Duration: c.Duration(c.designs.Variants),
+		Limits: map[string]*float64{}, Duration: c.Duration(c.designs.Variants[0].Duration),
 	}
 	limit := -1
 	for _, v := range c.designs.Variants {

@@ -35,7 +35,7 @@ func TestEachRemedyMendsThePrintedDrill(t *testing.T) {
 		set  []string
 	}{
 		{growing, []string{"zones=regional", "instances={regional=36}"}},
-		{growing, []string{"autoscale.max=63", "autoscale.rules.1.threshold=68", "autoscale.rules.2.threshold=50"}},
+		{growing, []string{"autoscale.max=60", "autoscale.rules.1.threshold=68", "autoscale.rules.2.threshold=50"}},
 		{growing, []string{"quota_vcpus=126", "autoscale.rules.1.threshold=68", "autoscale.rules.2.threshold=50"}},
 		{growing, []string{"spot={evictions=0,discount=0.7}"}},
 		{cluster, nil},

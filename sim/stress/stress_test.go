@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -336,7 +337,7 @@ func TestItStopsWheneverItIsCancelled(t *testing.T) {
 func TestTheCheckOfAssumptionsAgreesWithSettingThem(t *testing.T) {
 	quick, flips := usual, 0
 	quick.QuickCheck = true
-	set := []string{"autoscale.max=57", "autoscale.min=15", "demand.daily_swing=50%"}
+	set := []string{"autoscale.max=69", "autoscale.min=15", "demand.daily_swing=60%"}
 	s := stress(t, quick, growing, set...)
 	for _, a := range s.Assumptions {
 		if a.Key != "failed_instances" && a.Key != "full_zone" {
@@ -374,13 +375,27 @@ func TestADrillAlsoStrikesOnTheLastDaysOfARun(t *testing.T) {
 	}
 }
 
-func TestAnObservedCountDoesNotKeepARunFromBeingLengthened(t *testing.T) {
-	count := filepath.Join(t.TempDir(), "count.csv")
-	if err := os.WriteFile(count, []byte("2024-01-01 00:00,90\n2024-01-02 00:00,90\n"), 0o600); err != nil {
+func TestAShortRunIsLengthenedHoweverItsTracesAreWritten(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "day.csv")
+	if err := os.WriteFile(file, []byte("2024-03-08 00:00,90\n2024-03-08 12:00,90\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, observed := range []string{scenarios.Quote(count), `{trace={from=2024-01-01,every="1d",values=[90,90]}}`} {
-		s := stress(t, usual, still, "duration=1d", "scale_set.web.observed="+observed)
-		same(t, 72, *drill(s, "region-sold-out").Limits["strict"])
+	path := scenarios.Quote(file)
+	for name, c := range map[string]struct{ text, set string }{
+		"an observed count":        {still, "scale_set.web.observed=" + path},
+		"one written out":          {still, `scale_set.web.observed={trace={from=2024-03-08,every="12h",values=[90,90]}}`},
+		"a variant with a level":   {still + "[variant.a]\n[variant.b]\ndemand = 3000\n", "demand={trace=" + path + "}"},
+		"a variant with the trace": {still + "[variant.a]\n[variant.b]\n\"demand.trace\" = " + path + "\n", "start=2024-03-08"},
+		"a set called trace":       {strings.Replace(still, "web", "trace", 1), "demand={trace=" + path + "}"},
+		"a capacity":               {still, "zone.2.capacity={trace=" + path + "}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := printed(t, c.text, "region-sold-out", "duration=1d", c.set)
+			for _, v := range load(t, text, scenarios.Options{}).Variants {
+				same(t, "4d from 2024-03-08", scenarios.FormatTime(v.Duration)+" from "+v.Start.Format(time.DateOnly))
+			}
+		})
 	}
+	s := stress(t, usual, still, "duration=1d", "demand={trace="+path+"}")
+	same(t, []string{"Runs are made longer for drills that do not fit, and traces repeat where they end."}, s.Changes)
 }

@@ -40,7 +40,7 @@ var failureKind = form.TableOf("a failure", finishFailure,
 		func(f *model.Failure, v int) { f.Kind = model.FailureKinds[v].Kind }),
 	form.Field("zone", failureZones, nil, "Where an outage or stockout strikes. `any` draws one zone; `fullest` takes the one with the most active VMs.",
 		func(f *model.Failure, v model.Failure) { f.Pick, f.Zones = v.Pick, v.Zones }),
-	form.Field("at", form.Raw(momentShape), nil, "When it starts; with `after`, the delay.",
+	form.Field("at", form.Raw(startShape), nil, "When it starts; with `after`, the delay. `any` is any time that lets it finish.",
 		func(*model.Failure, *tree.Node) {}),
 	form.Field("mtbf", form.PositiveTime, nil, "The mean time between random starts, instead of `at`. For `vm-failure`, that of one VM.",
 		func(f *model.Failure, v engine.Seconds) { f.MTBF = v }),
@@ -106,7 +106,7 @@ func finishFailure(r *form.Reader, n *tree.Node, f *model.Failure) {
 func linkFailures(r *form.Reader) {
 	d := docOf(r)
 	for _, f := range d.failures {
-		f.Value.Name, f.Value.Trigger = f.Name, readTrigger(r, d.root.Get("failure").Get(f.Name))
+		f.Value.Name, f.Value.Trigger = f.Name, readStart(r, d.root.Get("failure").Get(f.Name), f.Value.Lasts)
 		d.Failures = append(d.Failures, f.Value)
 	}
 	for i := range d.Failures {

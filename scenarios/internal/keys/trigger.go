@@ -30,6 +30,29 @@ func readTrigger(r *form.Reader, n *tree.Node) model.Trigger {
 	return t
 }
 
+// startShape is that of a failure's at, which may also be "any".
+var startShape = &form.Shape{
+	Name: `random time, date or "any"`, Schema: form.Object{"anyOf": []form.Object{form.TimeSchema, {"const": "any"}}}, Keys: drawnTime.Keys, Replaces: true,
+}
+
+// readStart is readTrigger for a failure that lasts some time.
+func readStart(r *form.Reader, n *tree.Node, lasts model.RandomTime) model.Trigger {
+	at := n.Get("at")
+	if at == nil || !at.Is("any") {
+		return readTrigger(r, n)
+	}
+	latest := docOf(r).Duration - lasts.A
+	switch {
+	case n.Get("after") != nil:
+		r.Fail(at, `write a length of time such as "10m", or remove after`, `with after, at is a delay and cannot be "any"`)
+	case lasts.Law != model.Constant || latest < 0:
+		r.Fail(at, `give lasts one time, or write the start as { between = ["1d", "6d"] }`, `at = "any" needs a fixed lasts that fits in the run`)
+	case latest > 0:
+		return model.Trigger{After: model.NoFailure, At: model.RandomTime{Law: model.Uniform, B: latest}}
+	}
+	return model.Trigger{After: model.NoFailure}
+}
+
 // withoutDates turns a date, or the two of between, into times since the start.
 func withoutDates(r *form.Reader, at *tree.Node, isDelay bool) *tree.Node {
 	if ends := at.Get("between").List(); ends != nil {

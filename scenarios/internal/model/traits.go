@@ -90,21 +90,38 @@ func (v *Variant) HasPools() bool {
 	return v.AnyConfig(func(c *Config) bool { return c.Nodes.Enabled })
 }
 
-// Signals returns all that are given.
+// Signals lists those of v.
 func (v *Variant) Signals() (all []*Signal) {
+	for _, s := range v.WrittenSignals {
+		all = append(all, s)
+	}
+	return all
+}
+
+// WrittenSignals yields each with the keys that lead to it in a scenario.
+func (v *Variant) WrittenSignals(yield func([]string, *Signal) bool) {
+	more := true
+	offer := func(s *Signal, path ...string) { more = more && (s == nil || yield(path, s)) }
 	for _, s := range v.Services {
-		all = append(all, s.Demand)
+		if s.Name == DefaultService {
+			offer(s.Demand, "demand")
+		} else {
+			offer(s.Demand, "service", s.Name, "demand")
+		}
 	}
 	for _, s := range v.Sets {
-		all = append(all, s.Observed)
+		offer(s.Observed, "scale_set", s.Name, "observed")
 	}
 	for _, z := range v.Zones {
 		for _, p := range z.Pools {
-			all = append(all, p.Capacity)
+			if p.Size == "" {
+				offer(p.Capacity, "zone", z.Name, "capacity")
+			} else {
+				offer(p.Capacity, "zone", z.Name, "sizes", p.Size)
+			}
 		}
-		all = append(all, z.SpotCapacity)
+		offer(z.SpotCapacity, "zone", z.Name, "spot_capacity")
 	}
-	return slices.DeleteFunc(all, func(s *Signal) bool { return s == nil })
 }
 
 // Offering returns the zones that offer a VM size.
@@ -167,18 +184,6 @@ func (v *Variant) UsableZones() (zones engine.ZoneSet) {
 		}
 	}
 	return zones
-}
-
-// DaysDiffer reports whether some days of a run bring other demand, capacity, events or profiles than others, luck aside.
-func (v *Variant) DaysDiffer() bool {
-	const everyDay = 7
-	partTime := func(p engine.Profile) bool { return !p.To.IsZero() || len(p.Days)%everyDay != 0 }
-	notDaily := func(e Event) bool {
-		return e.After == NoFailure && (e.Every == 0 && e.At != RandomTime{} || e.Every > 0 && engine.Day%e.Every != 0)
-	}
-	return slices.ContainsFunc(v.Signals(), func(s *Signal) bool { return len(s.Points) > 1 || s.Trace != nil || s.Weekend != 1 }) ||
-		slices.ContainsFunc(v.Events, notDaily) ||
-		v.AnyConfig(func(c *Config) bool { return slices.ContainsFunc(c.Autoscale, partTime) })
 }
 
 // HasTimetable reports whether anything in v is tied to a time since the start, or to a date.
