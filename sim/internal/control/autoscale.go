@@ -69,7 +69,12 @@ func (a *autoscaler) look(tick int) sleep {
 	a.watched, wait = profile.Watch(&a.load, a.watched[:0])
 	for _, i := range a.watched {
 		rule := &profile.Rules[i]
-		a.windows.Arm(&windows[i], rule.Tripwire(a.load.Held), clock.TicksBefore(clock.Now()+a.load.CooldownLeft(rule)))
+		silent := a.load.CooldownLeft(rule)
+		if from := clock.TicksBefore(clock.Now() + silent); a.windows.IsFull(&windows[i], from) {
+			a.windows.Arm(&windows[i], rule.Tripwire(a.load.Held), from)
+		} else {
+			wait = min(wait, silent)
+		}
 	}
 	return sleep{min(profileEnds, clock.Now()+wait), changes.Readings | changes.Size}
 }

@@ -41,7 +41,7 @@ func (d *demandMeter) addUp(c *clock.Clock) {
 	if now == d.since {
 		return
 	}
-	first := d.Point()
+	first, firstSince := d.Point(), d.Since()
 	full, safe := d.supply*(1+engine.Tolerance), d.supplyWithoutLargest*(1+engine.Tolerance)
 	if now <= d.Until() && d.Value() <= full {
 		d.since, d.exposed = now, d.exposed+(now-d.since)*engine.Seconds(branchless.OneIf(d.Value() > safe))
@@ -50,7 +50,7 @@ func (d *demandMeter) addUp(c *clock.Clock) {
 	d.Seek(now - 1)
 	exposed, overloaded := d.timeAbove(first, safe, full)
 	// The first point and the last count only as far as they lie within the stretch.
-	exposed -= (d.since - engine.Seconds(d.Starts[first])) * engine.Seconds(branchless.OneIf(d.Values[first] > safe))
+	exposed -= (d.since - firstSince) * engine.Seconds(branchless.OneIf(d.Values[first] > safe))
 	exposed -= (d.Until() - now) * engine.Seconds(branchless.OneIf(d.Value() > safe))
 	if overloaded {
 		d.findOverloads(first, full, now)
@@ -60,14 +60,13 @@ func (d *demandMeter) addUp(c *clock.Clock) {
 
 // timeAbove returns for how long the points from first to the current one are above safe, and whether any is above full.
 func (d *demandMeter) timeAbove(first int, safe, full float64) (total engine.Seconds, overloaded bool) {
-	from, last := first, d.Point()
 	if d.Spacing > 0 {
+		above, overloaded := countAbove(d.Values[first:d.Point()+1], safe, full)
 		// Only the run's last point can be shorter.
-		from = last
-		above, anyOverload := countAbove(d.Values[first:from], safe, full)
-		total, overloaded = engine.Seconds(above)*d.Spacing, anyOverload
+		shortBy := (d.Spacing - (d.Until() - d.Since())) * engine.Seconds(branchless.OneIf(d.Value() > safe))
+		return engine.Seconds(above)*d.Spacing - shortBy, overloaded
 	}
-	for i := from; i <= last; i++ {
+	for i := first; i <= d.Point(); i++ {
 		total += engine.Seconds(int(d.Starts[i+1]-d.Starts[i]) * branchless.OneIf(d.Values[i] > safe))
 		overloaded = overloaded || d.Values[i] > full
 	}

@@ -76,15 +76,15 @@ func (t *Table) DrawTime(s *Stream) engine.Seconds { return wholeSeconds(t.at(s.
 
 // FillAR1 fills values with a stationary Gaussian AR(1) process, w' = ρw + ε. Its variance is 1 / (1 - ρ²).
 func (s Stream) FillAR1(values []float64, rho float64) {
-	w := normal.at(s.source.Uint64()) / math.Sqrt(1-rho*rho)
+	middles, w := normalMiddles(), normal.at(s.source.Uint64())/math.Sqrt(1-rho*rho)
 	for len(values) > 0 {
-		filled, bits := s.fillFives(values, w, rho, normalMiddles())
+		filled, bits := s.fillFives(values, w, rho, middles)
 		if filled > 0 {
 			w = values[filled-1]
 		}
 		five := values[filled:min(filled+5, len(values))]
 		for i := range five {
-			w = rho*w + s.normalIn(bits, i)
+			w = rho*w + s.normalIn(bits, i, middles)
 			five[i] = w
 		}
 		values = values[filled+len(five):]
@@ -123,10 +123,10 @@ func (s *Stream) fillFives(values []float64, w, rho float64, middles *[numBins]f
 func binOf(bits uint64, i int) uint64 { return bits >> (i * tableBits) % numBins }
 
 // normalIn returns the middle of such a bin of the normal distribution, or in the tails a draw from within it.
-func (s *Stream) normalIn(bits uint64, i int) float64 {
+func (s *Stream) normalIn(bits uint64, i int, middles *[numBins]float64) float64 {
 	bin := binOf(bits, i)
 	if !inTail(bin) {
-		return normalMiddles()[bin]
+		return middles[bin]
 	}
 	return normal.at(bin<<(64-tableBits) | s.source.Uint64()>>tableBits)
 }

@@ -13,8 +13,10 @@ type Cursor struct {
 	// Spacing is the time between points if it is always the same, and else 0.
 	Spacing engine.Seconds
 
-	point    int // the current one
-	perPoint clock.Divisor
+	// The current point holds for [since, until), and the run ends at end.
+	point             int
+	since, until, end engine.Seconds
+	perPoint          clock.Divisor
 }
 
 // Cursor returns one at the start of c, which may be nil.
@@ -22,7 +24,7 @@ func (d *Draws) Cursor(c *Curve) Cursor {
 	if c == nil {
 		return Cursor{}
 	}
-	cursor := Cursor{Starts: c.at, Values: d.Values(c), Spacing: c.spacing}
+	cursor := Cursor{Starts: c.at, Values: d.Values(c), Spacing: c.spacing, until: engine.Seconds(c.at[1]), end: engine.Seconds(c.at[len(c.at)-1])}
 	if c.spacing > 0 {
 		cursor.perPoint = clock.NewDivisor(c.spacing)
 	}
@@ -31,14 +33,22 @@ func (d *Draws) Cursor(c *Curve) Cursor {
 
 // Seek moves to the point that holds at now, which must lie within the run.
 func (c *Cursor) Seek(now engine.Seconds) {
-	i := c.point
-	if c.Spacing > 0 && c.Until() <= now {
-		i = c.perPoint.Into(now)
+	if now >= c.until {
+		c.advance(now)
 	}
-	for engine.Seconds(c.Starts[i+1]) <= now {
-		i++
+}
+
+func (c *Cursor) advance(now engine.Seconds) {
+	if c.Spacing > 0 {
+		c.point = c.perPoint.Into(now)
+		c.since = engine.Seconds(c.point) * c.Spacing
+		c.until = min(c.since+c.Spacing, c.end)
+		return
 	}
-	c.point = i
+	for engine.Seconds(c.Starts[c.point+1]) <= now {
+		c.point++
+	}
+	c.since, c.until = engine.Seconds(c.Starts[c.point]), engine.Seconds(c.Starts[c.point+1])
 }
 
 // Point returns the index of the current point.
@@ -48,10 +58,10 @@ func (c *Cursor) Point() int { return c.point }
 func (c *Cursor) Value() float64 { return c.Values[c.point] }
 
 // Since returns when the current point began.
-func (c *Cursor) Since() engine.Seconds { return engine.Seconds(c.Starts[c.point]) }
+func (c *Cursor) Since() engine.Seconds { return c.since }
 
 // Until returns when the current point ends.
-func (c *Cursor) Until() engine.Seconds { return engine.Seconds(c.Starts[c.point+1]) }
+func (c *Cursor) Until() engine.Seconds { return c.until }
 
 // Sample fills values with those on the ticks from one on, and moves to the last.
 func (c *Cursor) Sample(frame *clock.Frame, tick int, values []float64) {

@@ -11,7 +11,7 @@ type Reader struct {
 	sampler *sampler
 	plan    *readerPlan
 	gauges  [numQuantities]gauge
-	// settledAt is the tick from which each window is full, or has no sample at all.
+	// settledAt is the tick from which no window reaches back to when the set lost or regained its samples.
 	settledAt int
 	armed     []armedRule
 }
@@ -28,7 +28,7 @@ func (r *Reader) reset(s *sampler, p *readerPlan) {
 	for q := range r.gauges {
 		r.gauges[q].reset(&s.histories[q], r.plan.reaches[q])
 	}
-	r.settledAt, r.armed = r.plan.longestWindow()-1, reuse.Emptied(r.armed)
+	r.settledAt, r.armed = 0, reuse.Emptied(r.armed)
 }
 
 // Read returns the aggregate of a rule's window on the latest tick, or NaN if it has no sample.
@@ -38,6 +38,9 @@ func (r *Reader) Read(rule *Rule) float64 {
 
 // Settled reports whether Arm can be relied on from a tick on. Until then the set must read on every tick.
 func (r *Reader) Settled(tick int) bool { return tick >= r.settledAt }
+
+// IsFull reports whether the run is old enough on a tick to fill a rule's window, as it must be for Arm.
+func (r *Reader) IsFull(rule *Rule, tick int) bool { return tick+1 >= rule.ticks+r.sampler.plan.delay }
 
 // Arm has changes.Readings announced on each tick, from the given one on, on which the
 // rule's reading has passed a level in the direction of its operator. It may also be announced in vain.
