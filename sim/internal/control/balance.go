@@ -29,6 +29,9 @@ func (b *balancer) look(int) sleep {
 	}
 	if wait, left := engine.Pause(s.Run.Assume, s.Counts(), s.SinceOperation(), s.SinceMove()); wait != engine.NotWaiting {
 		b.setWait(wait)
+		if wait == engine.WaitRecentOperation && !s.Upgrade.Running() {
+			return sleep{s.Run.Clock.Now() + left, changes.Layout} // another could only make it wait longer
+		}
 		return sleep{s.Run.Clock.Now() + left, changes.Layout | changes.Operation}
 	}
 	move, wait := policy.PlanMove(s.Survey())

@@ -28,13 +28,13 @@ func (b *bootLists) reset() {
 	b.links, b.free = reuse.Emptied(b.links), NoBoots
 }
 
-// add puts some VMs, of which there must be one, on the list for the second in which their boots end.
-func (b *bootLists) add(c *clock.Clock, end engine.Seconds, set int32, places []Place) {
+// add has the boots of some of a set's VMs, of which there must be one, end in a second, and puts them on its list.
+func (b *bootLists) add(c *clock.Clock, end engine.Seconds, set int32, vms []VM, places []Place) {
 	if b.free == NoBoots {
 		b.free = b.grow()
 	}
 	first, l := b.free, &b.links[b.free]
-	l.set, l.place = set, places[0]
+	l.set, l.place, vms[places[0]].bootEnd = set, places[0], int32(end)
 	for _, at := range places[1:] {
 		next := l.next
 		if next == NoBoots {
@@ -42,7 +42,7 @@ func (b *bootLists) add(c *clock.Clock, end engine.Seconds, set int32, places []
 			next = b.grow()
 		}
 		l = &b.links[next]
-		l.set, l.place = set, at
+		l.set, l.place, vms[at].bootEnd = set, at, int32(end)
 	}
 	b.free, l.next = l.next, BootList(c.ScheduleBoots(end, int(first)))
 }

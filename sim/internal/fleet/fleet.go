@@ -17,6 +17,8 @@ type Site struct {
 	Region   *region.Region
 	Board    *changes.Board
 	Failures Failures
+	// BadImageShare is the chance that a VM boots unhealthy.
+	BadImageShare float64
 	// HasClusters is set if anyone asks what the region is promised.
 	HasClusters bool
 
@@ -29,15 +31,19 @@ type Site struct {
 type Failures interface {
 	// AddHazards lets VMs fail in some more of a set's places, from the given one on, and returns in how many.
 	AddHazards(set, from int) (places int)
-	// BadImageShare returns the chance that a VM boots unhealthy, and BootsUnhealthy draws whether one does.
-	BadImageShare() float64
+	// BootsUnhealthy draws whether a VM does, with the site's BadImageShare.
 	BootsUnhealthy() bool
 }
 
 // Reset starts a run.
 func (s *Site) Reset() {
 	s.boots.reset()
-	s.picked = reuse.Emptied(s.picked)
+	s.picked, s.BadImageShare = reuse.Emptied(s.picked), 0
+}
+
+// spoilsBoot draws whether a bad image makes a VM unhealthy (O7).
+func (s *Site) spoilsBoot() bool {
+	return s.BadImageShare == 1 || s.BadImageShare > 0 && s.Failures.BootsUnhealthy()
 }
 
 // A Fleet holds a set's VMs by value, linked from oldest to newest in one list
@@ -198,6 +204,7 @@ func (f *Fleet) Renew(at Place) {
 	l.append(vms, v, at)
 	f.lastID++
 	v.id, v.state, v.flags = f.lastID, Booting, 0
+	v.set(sick, f.site.spoilsBoot())
 	f.renewed = append(f.renewed, at)
 	f.tally(v.Class, was, Booting, 1)
 }
@@ -205,7 +212,7 @@ func (f *Fleet) Renew(at Place) {
 // BootRenewed times the boots of those VMs together.
 func (f *Fleet) BootRenewed() {
 	if len(f.renewed) > 0 {
-		f.bootNew(f.renewed...)
+		f.timeBoots(f.renewed...)
 		f.renewed = f.renewed[:0]
 	}
 }

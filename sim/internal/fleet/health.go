@@ -26,27 +26,23 @@ func (f *Fleet) Boot(at Place) {
 
 // Reimage boots a VM again, as healthy as the image now is.
 func (f *Fleet) Reimage(at Place) {
-	f.vms[at].set(sick, f.site.Failures.BootsUnhealthy())
+	f.vms[at].set(sick, f.site.spoilsBoot())
 	f.Boot(at)
 }
 
 // Upgrade is Reimage, for exactly a time.
 func (f *Fleet) Upgrade(at Place, takes engine.Seconds) {
 	v := &f.vms[at]
-	v.set(sick, f.site.Failures.BootsUnhealthy())
+	v.set(sick, f.site.spoilsBoot())
 	v.set(passedOver, false)
 	f.setState(v, Upgrading)
 	f.endBootsIn(takes, at)
 }
 
-// bootNew times the boots of new VMs, which a bad image may spoil (O7).
+// bootNew times the boots of new VMs, which a bad image may spoil.
 func (f *Fleet) bootNew(places ...Place) {
-	if share := f.site.Failures.BadImageShare(); share > 0 {
-		for _, at := range places {
-			if share == 1 || f.site.Failures.BootsUnhealthy() {
-				f.vms[at].flags |= sick
-			}
-		}
+	for i := 0; f.site.BadImageShare > 0 && i < len(places); i++ {
+		f.vms[places[i]].set(sick, f.site.spoilsBoot())
 	}
 	f.timeBoots(places...)
 }
@@ -63,12 +59,8 @@ func (f *Fleet) timeBoots(places ...Place) {
 
 // endBootsIn has the boots of some VMs, of which there must be one, end after a time.
 func (f *Fleet) endBootsIn(takes engine.Seconds, places ...Place) {
-	c, vms := f.site.Clock, f.vms
-	end := min(c.Now()+max(1, takes), c.Duration)
-	for _, at := range places {
-		vms[at].bootEnd = int32(end)
-	}
-	f.site.boots.add(c, end, int32(f.set), places)
+	c := f.site.Clock
+	f.site.boots.add(c, min(c.Now()+max(1, takes), c.Duration), int32(f.set), f.vms, places)
 }
 
 // EndBoots finishes the set's boots at the head of a list, but for those that

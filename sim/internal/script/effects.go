@@ -76,6 +76,6 @@ func countBadImage(s *Script, o occurrence, step int) (affected int) {
 	for _, i := range s.plan.badImages {
 		healthy *= s.failures[i].healthy
 	}
-	s.badImageShare = 1 - healthy
+	s.run.BadImageShare = 1 - healthy
 	return 0
 }

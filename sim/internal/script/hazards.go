@@ -7,9 +7,6 @@ import (
 	"github.com/zonesim/zonesim/sim/internal/story"
 )
 
-// BadImageShare implements [fleet.Failures].
-func (s *Script) BadImageShare() float64 { return s.badImageShare }
-
 // BootsUnhealthy implements [fleet.Failures].
 func (s *Script) BootsUnhealthy() (unhealthy bool) {
 	for _, i := range s.plan.badImages {

@@ -100,8 +100,6 @@ type Script struct {
 	failures []failure
 	events   []eventStreams
 	hazards  []hazard
-	// badImageShare is the chance that any of the failures' badImages spoils a VM.
-	badImageShare float64
 }
 
 // Reset starts a run, and sets the first timers. The sets need not have been reset yet.
