@@ -93,7 +93,7 @@ func (p *Profile) Decide(l *Load) Action {
 func (p *Profile) forced(l *Load) (cause Cause, to int, wait Seconds) {
 	switch {
 	case l.Held < p.Min || l.Held > p.Max:
-		cause, to = OutOfBounds, min(max(l.Held, p.Min), p.Max)
+		cause, to = OutOfBounds, p.bounded(l.Held)
 	case slices.ContainsFunc(l.Readings, math.IsNaN):
 		cause, to = NoSample, max(l.Held, p.Default)
 	default:
@@ -106,9 +106,9 @@ func (p *Profile) forced(l *Load) (cause Cause, to int, wait Seconds) {
 }
 
 // Result returns the count that a rule asks for, within the bounds (A5).
-func (p *Profile) Result(r *Rule, held int) int {
-	return min(max(r.Result(held), p.Min), p.Max)
-}
+func (p *Profile) Result(r *Rule, held int) int { return p.bounded(r.Result(held)) }
+
+func (p *Profile) bounded(count int) int { return min(max(count, p.Min), p.Max) }
 
 // withoutFlapping returns the smallest count from wanted up at which no
 // scale-out rule would undo the scale-in, and the rule that ruled wanted out (A6).
@@ -169,7 +169,7 @@ func (p *Profile) Watch(l *Load, watched []int) (rules []int, wait Seconds) {
 func (p *Profile) furthest(r *Rule) int {
 	switch {
 	case r.Step == ToCount:
-		return min(max(int(r.Amount), p.Min), p.Max)
+		return p.bounded(int(r.Amount))
 	case r.Out:
 		return p.Max
 	}

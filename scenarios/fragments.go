@@ -27,12 +27,19 @@ func (s *Scenario) Stretched(duration engine.Seconds) string {
 		return text + fmt.Sprintf("start = %s\n", busiestStart(v, duration).Format(time.RFC3339))
 	}
 	text += fmt.Sprintf("start = %s\n", v.Start.Format(time.RFC3339)) // which an observed count may have decided
+	needs, neededBy := make([][]override, len(s.Variants)), map[override]int{}
 	for i, v := range s.Variants {
-		for _, o := range lengthening(v) {
-			switch lacksIt := func(other *Variant) bool { return !slices.Contains(lengthening(other), o) }; {
-			case slices.ContainsFunc(s.Variants, lacksIt):
+		needs[i] = lengthening(v)
+		for _, o := range needs[i] {
+			neededBy[o]++
+		}
+	}
+	// What all variants need is written once, at the top, where it wins over flags too.
+	for i, v := range s.Variants {
+		for _, o := range needs[i] {
+			if neededBy[o] < len(s.Variants) {
 				text += fmt.Sprintf("%s = %s\n", Quote("variant."+v.Base+"."+o.key), o.value)
-			case i == 0:
+			} else if i == 0 {
 				text += fmt.Sprintf("%s = %s\n", Quote(o.key), o.value)
 			}
 		}

@@ -146,7 +146,7 @@ func unservedIn(result *study.Scenario, served [][]float64) [][]float64 {
 	amounts := make([][]float64, len(served))
 	for k, row := range served {
 		for _, share := range row {
-			amounts[k] = append(amounts[k], (1-share)*result.Drills[k].Duration.Hours())
+			amounts[k] = append(amounts[k], study.UnservedHours(share, result.Drills[k].Duration))
 		}
 	}
 	return amounts

@@ -77,6 +77,11 @@ type Stress struct {
 // DefaultTolerance is about 6% short for five minutes.
 const DefaultTolerance = 0.005
 
+// UnservedHours returns the length of a total outage that loses as much as serving only a share of a run's demand.
+func UnservedHours(served float64, duration engine.Seconds) float64 {
+	return (1 - served) * duration.Hours()
+}
+
 // A Drill is one kind of trouble.
 type Drill struct {
 	Name string `json:"name"`

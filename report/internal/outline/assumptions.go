@@ -109,7 +109,7 @@ func changeOf(v *view, a *study.Assumption) string {
 func effectOf(v *view, e *study.Effect) string {
 	id, _ := metric.Named(e.Metric)
 	if d := v.Drill(e.Drill); d != nil {
-		lost := func(served float64) string { return phrase.Hours((1 - served) * d.Duration.Hours()) }
+		lost := func(served float64) string { return phrase.Hours(study.UnservedHours(served, d.Duration)) }
 		return fmt.Sprintf("what %s loses when %s, as a total outage, goes from %s to %s", v.quoted(e.Variant), phrase.Trouble(d, d.Standard), lost(e.From), lost(e.To))
 	}
 	const wide = 0.05

@@ -27,7 +27,7 @@ func stressAnswer(v *view) (choice, why string) {
 
 func calmOverloads(v *view) string {
 	overloaded := func(x *study.Variant) bool {
-		return fallsShort(x) && (1-mean(x, metric.DemandServed))*v.Duration.Hours() > v.Tolerance
+		return fallsShort(x) && study.UnservedHours(mean(x, metric.DemandServed), v.Duration) > v.Tolerance
 	}
 	names := v.names(overloaded)
 	if names == nil {
@@ -111,7 +111,7 @@ func setAgainst(v *view, d *study.Drill, worse, better int) string {
 
 // lost returns the mean demand that a design leaves unserved in a drill, in hours of average demand.
 func lost(d *study.Drill, design int) float64 {
-	return (1 - mean(d.Variants[design], metric.DemandServed)) * d.Duration.Hours()
+	return study.UnservedHours(mean(d.Variants[design], metric.DemandServed), d.Duration)
 }
 
 func badShortfallIn(d *study.Drill, design int) string {

@@ -1,8 +1,6 @@
 package model
 
-import (
-	"github.com/zonesim/zonesim/engine"
-)
+import "github.com/zonesim/zonesim/engine"
 
 // Limits that other packages build on.
 const (

@@ -1,8 +1,6 @@
 package fleet
 
-import (
-	"slices"
-)
+import "slices"
 
 // An ailingList holds every VM that may need repair, and may hold some that are well or gone.
 type ailingList struct {

@@ -154,12 +154,13 @@ func (f *Fleet) IfAiling(r Ref) (*VM, Place) {
 	return nil, NoPlace
 }
 
-// strikeOff reports whether a VM is well or gone, and if so no longer counts it as listed.
+// strikeOff reports whether a VM is well or gone. One that is well loses its listed flag, so that it can be listed again.
 func (f *Fleet) strikeOff(r Ref) bool {
-	v := &f.vms[r.place()]
-	if v.id != r.id() {
+	at := f.Find(r)
+	if at == NoPlace {
 		return true
 	}
+	v := &f.vms[at]
 	if v.state&unready != 0 {
 		return false
 	}

@@ -61,7 +61,7 @@ func (f *Fleet) ScaleIn(p *engine.Policy, n int) {
 	}
 	for i := range lists {
 		l := &lists[i]
-		l.cursor = l.end[out^1]
+		l.cursor = f.firstOut(p, i)
 		n -= f.remove(l, out, counts[i]-level)
 	}
 	if n > 0 {

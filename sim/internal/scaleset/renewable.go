@@ -1,8 +1,6 @@
 package scaleset
 
-import (
-	"github.com/zonesim/zonesim/sim/internal/fleet"
-)
+import "github.com/zonesim/zonesim/sim/internal/fleet"
 
 // renewable remembers classes of VM whose replacement is of the same class, as most are.
 type renewable struct {

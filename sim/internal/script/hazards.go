@@ -11,7 +11,7 @@ import (
 func (s *Script) BootsUnhealthy() (unhealthy bool) {
 	for _, i := range s.plan.badImages {
 		if f := &s.failures[i]; f.badImages > 0 {
-			unhealthy = f.healthy == 0 || f.images.Float() >= f.healthy || unhealthy
+			unhealthy = f.images.Float() >= f.healthy || unhealthy
 		}
 	}
 	return unhealthy

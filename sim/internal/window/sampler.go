@@ -113,12 +113,12 @@ func (s *sampler) setSupply(supply float64) {
 	if supply == 0 {
 		supply = 1e-100 // any demand at all saturates the VMs
 	}
-	s.gains[loadQuantity].ceiling, s.percentPerUnit = supply, 100/supply
+	s.gains[loadQuantity].ceiling, s.percentPerUnit, s.suppliedAt = supply, 100/supply, s.taken
 	s.setLoadFactor(s.loadFactor)
 }
 
 func (s *sampler) setLoadFactor(factor float64) {
-	s.loadFactor, s.gains[loadQuantity].factor, s.suppliedAt = factor, s.percentPerUnit*factor, s.taken
+	s.loadFactor, s.gains[loadQuantity].factor = factor, s.percentPerUnit*factor
 }
 
 // position returns where in the histories the next sample goes.

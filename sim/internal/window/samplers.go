@@ -11,8 +11,7 @@ import (
 // takes back what it saw if its VMs or rules change first, so that a step costs
 // the same however many services it leaves alone.
 type Samplers struct {
-	all   []sampler
-	ticks int // of the run
+	all []sampler
 	// readers holds that of each set that has a rule, and else nil.
 	readers []*Reader
 	// taken is the number of ticks that are past. No sampler has looked less far.
@@ -35,7 +34,6 @@ func (g *Samplers) Reset(plans []*Plan, demands []*signal.Curve, draws *signal.D
 		}
 		if p.HasRules() {
 			g.looked.Put(i, 0)
-			g.ticks = p.ticks
 			read++
 		}
 	}
@@ -62,7 +60,7 @@ func (g *Samplers) Advance(end int) (tripped bool) {
 	for from, i := g.looked.First(); from < end; from, i = g.looked.First() {
 		s := &g.all[i]
 		if !s.tripsNext {
-			s.lookAhead(min(max(end, from+g.lead), g.ticks))
+			s.lookAhead(min(max(end, from+g.lead), s.plan.ticks))
 		} else {
 			s.trip()
 			end, tripped = s.taken, true
